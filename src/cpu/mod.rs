@@ -1,0 +1,3 @@
+//! The routines on the CPU's vector units.
+
+pub mod level3;

@@ -1,0 +1,39 @@
+//! What the safe API can refuse.
+
+/// Why a view could not be made, or a call was refused. Nothing has been changed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// The view would reach past the end of its slice.
+    #[error("the view needs {needed} elements, but the slice has {len}")]
+    SliceTooShort {
+        /// Elements from the first of the view to its last.
+        needed: usize,
+        /// Elements in the slice.
+        len: usize,
+    },
+    /// Neighbouring columns, rows or elements would overlap.
+    #[error("the stride is {stride}, but must be at least {least}")]
+    StrideTooSmall {
+        /// The leading dimension or increment that was given.
+        stride: usize,
+        /// The smallest one that fits.
+        least: usize,
+    },
+    /// Two dimensions that must agree do not.
+    #[error("{what} must agree, but are {left} and {right}")]
+    Mismatch {
+        /// The two dimensions, in words.
+        what: &'static str,
+        /// The first of them.
+        left: usize,
+        /// The second.
+        right: usize,
+    },
+}
+
+/// Requires two dimensions to be equal.
+#[inline(always)]
+pub(crate) fn agree(what: &'static str, left: usize, right: usize) -> Result<(), Error> {
+    if left == right { Ok(()) } else { Err(Error::Mismatch { what, left, right }) }
+}

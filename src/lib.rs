@@ -1,0 +1,29 @@
+//! A BLAS that runs each call where it is fastest: on its own CUDA kernels or its own SIMD kernels.
+//!
+//! Routines take views, so a layout, a transpose or a sub-matrix is a property of the operand and never a flag.
+//!
+//! ```
+//! use tileblas::{Layout, MatMut, MatRef};
+//!
+//! let a = MatRef::new(&[1.0, 2.0, 3.0, 4.0], 2, 2, Layout::RowMajor)?;
+//! let mut c = [0.0; 4];
+//! tileblas::gemm(1.0, a, a.transposed(), 0.0, MatMut::new(&mut c, 2, 2, Layout::RowMajor)?)?;
+//! assert_eq!(c, [5.0, 11.0, 11.0, 25.0]);
+//! # Ok::<(), tileblas::Error>(())
+//! ```
+
+mod blas;
+mod cpu;
+mod error;
+mod log;
+mod matrix;
+mod problem;
+mod process;
+mod route;
+mod settings;
+
+pub use blas::*;
+pub use error::Error;
+pub use matrix::{
+    Complex, Diag, Layout, MatMut, MatRef, Precision, Real, Scalar, Side, Uplo, VecMut, VecRef, c32, c64,
+};

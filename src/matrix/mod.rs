@@ -1,0 +1,22 @@
+//! Scalars and views: the vocabulary of every other module.
+
+mod mat;
+mod options;
+mod scalar;
+mod vector;
+
+pub use mat::{MatMut, MatRef};
+pub use options::{Diag, Layout, Side, Uplo};
+pub use scalar::{Complex, Precision, Real, Scalar, c32, c64};
+pub use vector::{VecMut, VecRef};
+
+use crate::Error;
+
+/// Requires `len` elements to hold `runs` contiguous runs of `run` elements, `stride` apart and not overlapping.
+fn check_extent(len: usize, run: usize, runs: usize, stride: usize) -> Result<(), Error> {
+    if stride < run {
+        return Err(Error::StrideTooSmall { stride, least: run });
+    }
+    let needed = if run == 0 || runs == 0 { 0 } else { (runs - 1).saturating_mul(stride).saturating_add(run) };
+    if needed > len { Err(Error::SliceTooShort { needed, len }) } else { Ok(()) }
+}
