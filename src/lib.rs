@@ -21,6 +21,7 @@ mod problem;
 mod process;
 mod route;
 mod settings;
+mod threads;
 
 pub use blas::*;
 pub use error::Error;

@@ -1,0 +1,77 @@
+//! The CPUs that the process started with, which OpenMP's binding may since have hidden from the caller.
+
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
+
+use libc::cpu_set_t;
+use once_cell::race::OnceBox;
+
+use super::{openmp, prepare_for_fork, spawn, wait_until};
+
+#[used]
+#[unsafe(link_section = ".init_array")]
+static READ_AT_LOAD: extern "C" fn() = {
+    extern "C" fn read() {
+        at_load();
+    }
+    read
+};
+
+/// The affinity when the library was loaded, or at the first call if that came sooner.
+fn at_load() -> &'static cpu_set_t {
+    static CPUS: OnceBox<cpu_set_t> = OnceBox::new();
+    CPUS.get_or_init(|| Box::new(of_this_thread()))
+}
+
+/// Empty if the system will not say.
+pub fn of_this_thread() -> cpu_set_t {
+    // SAFETY: zeros are the empty set, and the size is the set's.
+    unsafe {
+        let mut cpus = std::mem::zeroed();
+        libc::sched_getaffinity(0, size_of::<cpu_set_t>(), &mut cpus);
+        cpus
+    }
+}
+
+/// GNU OpenMP binds the first thread in its constructor, which may precede ours. Its places then tell the rest.
+pub fn at_start() -> &'static cpu_set_t {
+    static CPUS: OnceBox<cpu_set_t> = OnceBox::new();
+    CPUS.get_or_init(|| {
+        prepare_for_fork();
+        let mut cpus = *at_load();
+        for cpu in openmp::bound_cpus().into_iter().filter(|&cpu| cpu < libc::CPU_SETSIZE as usize) {
+            // SAFETY: the number is within the set.
+            unsafe { libc::CPU_SET(cpu, &mut cpus) };
+        }
+        Box::new(cpus)
+    })
+}
+
+/// The number of CPUs that the process started with.
+pub fn count() -> usize {
+    static COUNT: AtomicUsize = AtomicUsize::new(0);
+    if COUNT.load(Relaxed) == 0 {
+        COUNT.store(size(at_start()), Relaxed);
+    }
+    COUNT.load(Relaxed)
+}
+
+/// As many of them as the cgroup's quota keeps busy.
+pub fn within_quota() -> usize {
+    static COUNT: AtomicUsize = AtomicUsize::new(0);
+    // The standard library also counts the affinity of whoever asks, so a pinned caller has an unpinned thread ask.
+    let ask = || COUNT.store(std::thread::available_parallelism().map_or(1, usize::from).min(count()), Relaxed);
+    if COUNT.load(Relaxed) == 0 {
+        if size(&of_this_thread()) >= count() {
+            ask();
+        } else if spawn("tileblas", ask).is_ok() {
+            wait_until(|| COUNT.load(Relaxed) != 0);
+        }
+    }
+    COUNT.load(Relaxed).max(1)
+}
+
+pub fn size(cpus: &cpu_set_t) -> usize {
+    // SAFETY: it only reads the set.
+    unsafe { libc::CPU_COUNT(cpus) }.max(1) as usize
+}

@@ -1,0 +1,98 @@
+//! The threads that share a call's work.
+//!
+//! A worker is a bonus, never a promise: any may arrive late or not at all, so work is claimed and never assigned.
+
+mod cpus;
+mod float_env;
+mod openmp;
+mod pool;
+mod spawn;
+
+use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
+use std::sync::atomic::{AtomicBool, AtomicUsize};
+use std::time::{Duration, Instant};
+
+pub use spawn::spawn;
+
+use crate::settings;
+
+/// The threads that this call may use, the caller included. It takes some 50 ns, so ask once the work is worth it.
+pub fn available() -> usize {
+    let wanted = settings::get().threads;
+    if wanted == Some(1) || pool::is_busy() {
+        return 1;
+    }
+    prepare_for_fork();
+    if openmp::in_parallel_region() {
+        return 1;
+    }
+    wanted.map_or_else(cpus::within_quota, |wanted| wanted.min(cpus::count())).min(pool::MAX_TEAM)
+}
+
+/// Runs `body(0)` on the caller, and `body(1)` to `body(size - 1)` on those workers that arrive before it returns.
+///
+/// Returns once all who arrived have left. They run under the caller's floating-point modes, and the flags that they
+/// raise become the caller's. A member's number always means the same thread. `size` is at most [`available`].
+#[inline]
+pub fn team(size: usize, body: &(impl Fn(usize) + Sync)) {
+    if size > 1 { pool::run(size, body) } else { body(0) }
+}
+
+/// Runs each of `0..tasks` once, started in that order, on at most `max_threads` threads.
+#[inline]
+pub fn for_each(tasks: usize, max_threads: usize, task: impl Fn(usize) + Sync) {
+    let wanted = tasks.min(max_threads);
+    let next = AtomicUsize::new(0);
+    team(if wanted > 1 { wanted.min(available()) } else { 1 }, &|_| {
+        std::iter::repeat_with(|| next.fetch_add(1, Relaxed)).take_while(|&claimed| claimed < tasks).for_each(&task);
+    });
+}
+
+/// Waits for something that a running member is about to do, and gives up the core if that member seems to need it.
+pub fn wait_until(done: impl Fn() -> bool) {
+    if spin_until(Duration::from_micros(20), &done) {
+        return;
+    }
+    let start = Instant::now();
+    while !done() {
+        if start.elapsed() < Duration::from_micros(500) {
+            std::thread::yield_now();
+        } else {
+            // Only an idle core draws a descheduled thread over from a crowded one.
+            std::thread::sleep(Duration::from_micros(30));
+        }
+    }
+}
+
+/// Whether `done` came true within `patience`.
+fn spin_until(patience: Duration, done: impl Fn() -> bool) -> bool {
+    let mut start = None;
+    loop {
+        for _ in 0..64 {
+            if done() {
+                return true;
+            }
+            std::hint::spin_loop();
+        }
+        if start.get_or_insert_with(Instant::now).elapsed() >= patience {
+            return false;
+        }
+    }
+}
+
+/// Registers the `fork` handlers. They tolerate being registered twice, since a lock here could be left held.
+fn prepare_for_fork() {
+    static REGISTERED: AtomicBool = AtomicBool::new(false);
+    extern "C" fn in_child() {
+        pool::forget_workers();
+        openmp::stop_scanning();
+    }
+    if !REGISTERED.load(Acquire) {
+        // SAFETY: the handlers touch only atomics, and the library is never unloaded.
+        unsafe { libc::pthread_atfork(Some(openmp::pause_scanning), Some(openmp::resume_scanning), Some(in_child)) };
+        REGISTERED.store(true, Release);
+    }
+}
+
+#[cfg(test)]
+mod tests;

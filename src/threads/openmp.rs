@@ -1,0 +1,143 @@
+//! The program's OpenMP runtimes.
+//!
+//! A Python wheel loads a renamed copy privately, where no symbol lookup finds it, so they are found by file name.
+
+use std::ffi::{CStr, CString, c_int, c_void};
+use std::sync::atomic::Ordering::{Acquire, Relaxed, Release, SeqCst};
+use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize};
+
+use once_cell::race::OnceBox;
+
+use super::wait_until;
+
+const FILE_NAMES: [&[u8]; 4] = [b"libgomp", b"libomp", b"libiomp", b"libnvomp"];
+const BINDING_VARIABLES: [&str; 4] = ["OMP_PROC_BIND", "OMP_PLACES", "GOMP_CPU_AFFINITY", "KMP_AFFINITY"];
+
+/// Those found so far, each kept loaded.
+static RUNTIMES: [OnceBox<Runtime>; 8] = [const { OnceBox::new() }; 8];
+/// The loader's count of loaded objects at the last scan.
+static LOADS_SEEN: AtomicU64 = AtomicU64::new(0);
+/// Whether one of our threads may hold the loader's lock, which glibc does not release in a forked child.
+static SCANNING: AtomicBool = AtomicBool::new(false);
+static FORKS_UNDER_WAY: AtomicUsize = AtomicUsize::new(0);
+
+struct Runtime {
+    in_parallel: extern "C" fn() -> c_int,
+    places: Option<Places>,
+}
+
+struct Places {
+    count: extern "C" fn() -> c_int,
+    size: extern "C" fn(c_int) -> c_int,
+    cpus: unsafe extern "C" fn(c_int, *mut c_int),
+}
+
+/// Whether the caller is one of several threads in a parallel region.
+pub fn in_parallel_region() -> bool {
+    runtimes().any(|runtime| (runtime.in_parallel)() != 0)
+}
+
+/// The CPUs of every place, if threads are bound. Otherwise nothing is asked, since asking starts LLVM's runtime.
+pub fn bound_cpus() -> Vec<usize> {
+    let mut all = Vec::new();
+    if BINDING_VARIABLES.iter().any(|name| std::env::var_os(name).is_some()) {
+        for places in runtimes().filter_map(|runtime| runtime.places.as_ref()) {
+            for place in 0..(places.count)() {
+                let mut cpus = vec![0; (places.size)(place) as usize];
+                // SAFETY: there is room for the place's CPUs.
+                unsafe { (places.cpus)(place, cpus.as_mut_ptr()) };
+                all.extend(cpus.into_iter().map(|cpu| cpu as usize));
+            }
+        }
+    }
+    all
+}
+
+pub extern "C" fn pause_scanning() {
+    FORKS_UNDER_WAY.fetch_add(1, SeqCst);
+    wait_until(|| !SCANNING.load(SeqCst) || has_stopped_scanning());
+}
+
+pub extern "C" fn resume_scanning() {
+    FORKS_UNDER_WAY.fetch_sub(1, SeqCst);
+}
+
+/// In a forked child, where some other thread of the parent may have left the loader's lock held.
+pub fn stop_scanning() {
+    LOADS_SEEN.store(u64::MAX, Relaxed);
+}
+
+fn has_stopped_scanning() -> bool {
+    LOADS_SEEN.load(Relaxed) == u64::MAX
+}
+
+fn runtimes() -> impl Iterator<Item = &'static Runtime> {
+    if let Some(scan) = Scan::of_new_objects() {
+        for runtime in scan.paths.iter().filter_map(|path| Runtime::open(path)) {
+            let address = runtime.in_parallel as usize;
+            let is_free_or_same =
+                |slot: &&OnceBox<Runtime>| slot.get().is_none_or(|r| r.in_parallel as usize == address);
+            RUNTIMES.iter().find(is_free_or_same).map(|slot| slot.set(Box::new(runtime)));
+        }
+        LOADS_SEEN.store(scan.loads, Release);
+    }
+    RUNTIMES.iter().map_while(OnceBox::get)
+}
+
+struct Scan {
+    loads: u64,
+    paths: Vec<CString>,
+}
+
+impl Scan {
+    /// The paths of the runtimes, if anything has been loaded since the last scan and nobody else is scanning.
+    fn of_new_objects() -> Option<Self> {
+        unsafe extern "C" fn visit(object: *mut libc::dl_phdr_info, _: usize, scan: *mut c_void) -> c_int {
+            // SAFETY: the loader passes an object with a name, and the pointer that it was given.
+            let (object, path, scan) =
+                unsafe { (&*object, CStr::from_ptr((*object).dlpi_name), &mut *scan.cast::<Scan>()) };
+            if object.dlpi_adds == LOADS_SEEN.load(Acquire) {
+                return 1;
+            }
+            scan.loads = object.dlpi_adds;
+            let file = path.to_bytes().rsplit(|&byte| byte == b'/').next().unwrap_or_default();
+            if FILE_NAMES.iter().any(|name| file.starts_with(name)) {
+                scan.paths.push(path.to_owned());
+            }
+            0
+        }
+        if has_stopped_scanning() || SCANNING.swap(true, SeqCst) {
+            return None;
+        }
+        let mut scan = Self { loads: 0, paths: Vec::new() };
+        if FORKS_UNDER_WAY.load(SeqCst) == 0 {
+            // SAFETY: `visit` takes the pointer for what it is.
+            unsafe { libc::dl_iterate_phdr(Some(visit), (&raw mut scan).cast()) };
+        }
+        SCANNING.store(false, Release);
+        (scan.loads != 0).then_some(scan)
+    }
+}
+
+impl Runtime {
+    fn open(path: &CStr) -> Option<Self> {
+        /// `F` must be the function's type.
+        unsafe fn function<F>(library: *mut c_void, name: &CStr) -> Option<F> {
+            // SAFETY: an optional function pointer is a nullable address.
+            unsafe { std::mem::transmute_copy(&libc::dlsym(library, name.as_ptr())) }
+        }
+        // SAFETY: nothing new is loaded, the handle is never closed, and the types are the OpenMP standard's.
+        unsafe {
+            let library = std::ptr::NonNull::new(libc::dlopen(path.as_ptr(), libc::RTLD_LAZY | libc::RTLD_NOLOAD))?;
+            let library = library.as_ptr();
+            let places = || {
+                Some(Places {
+                    count: function(library, c"omp_get_num_places")?,
+                    size: function(library, c"omp_get_place_num_procs")?,
+                    cpus: function(library, c"omp_get_place_proc_ids")?,
+                })
+            };
+            Some(Self { in_parallel: function(library, c"omp_in_parallel")?, places: places() })
+        }
+    }
+}
