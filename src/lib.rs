@@ -21,6 +21,7 @@ mod problem;
 mod process;
 mod route;
 mod settings;
+mod simd;
 mod threads;
 
 pub use blas::*;
@@ -28,3 +29,5 @@ pub use error::Error;
 pub use matrix::{
     Complex, Diag, Layout, MatMut, MatRef, Precision, Real, Scalar, Side, Uplo, VecMut, VecRef, c32, c64,
 };
+#[doc(hidden)]
+pub use simd::for_each_isa;

@@ -1,0 +1,193 @@
+//! 256-bit vectors with fused multiply-adds.
+
+use std::arch::x86_64::*;
+use std::marker::PhantomData;
+
+use super::Vector;
+use super::vector::{by_lane, lanewise, same};
+use crate::matrix::Real;
+use crate::settings::Isa;
+
+#[derive(Clone, Copy)]
+pub struct Avx2<R>(__m256, PhantomData<R>);
+
+/// Whether the CPU has every feature that [`enabled`] enables.
+pub fn is_available() -> bool {
+    is_x86_feature_detected!("avx2")
+        && is_x86_feature_detected!("fma")
+        && is_x86_feature_detected!("bmi1")
+        && is_x86_feature_detected!("bmi2")
+}
+
+#[target_feature(enable = "avx2,fma,bmi1,bmi2")]
+#[inline(never)]
+fn enabled<Output>(body: impl FnOnce() -> Output) -> Output {
+    body()
+}
+
+impl<R: Real> Avx2<R> {
+    const DOUBLE: bool = size_of::<R>() == 8;
+
+    #[inline(always)]
+    pub(super) fn wrap(register: __m256) -> Self {
+        Self(register, PhantomData)
+    }
+}
+
+/// As `by_lane!`, for operations that take more than one intrinsic.
+macro_rules! either {
+    ($single:expr, $double:expr) => {{
+        // SAFETY: the type's existence proves the instruction set. Memory is the concern of the enclosing function.
+        Self::wrap(unsafe { if Self::DOUBLE { _mm256_castpd_ps($double) } else { $single } })
+    }};
+}
+
+impl<R: Real> Vector for Avx2<R> {
+    type Elem = R;
+    /// Only the top bit of each lane counts.
+    type Mask = __m256;
+    const ISA: Isa = Isa::Avx2;
+    const LANES: usize = 32 / size_of::<R>();
+    const REGISTERS: usize = 16;
+
+    #[inline(always)]
+    fn outlined<Output>(body: impl FnOnce() -> Output) -> Output {
+        // SAFETY: the type's existence proves the instruction set.
+        unsafe { enabled(body) }
+    }
+
+    #[inline(always)]
+    fn splat(value: R) -> Self {
+        either!(_mm256_set1_ps(same(value)), _mm256_set1_pd(same(value)))
+    }
+
+    #[inline(always)]
+    fn splat_pair(even: R, odd: R) -> Self {
+        either!(
+            _mm256_unpacklo_ps(_mm256_set1_ps(same(even)), _mm256_set1_ps(same(odd))),
+            _mm256_setr_pd(same(even), same(odd), same(even), same(odd))
+        )
+    }
+
+    #[inline(always)]
+    fn first(self) -> R {
+        self.first_pair().0
+    }
+
+    #[inline(always)]
+    fn first_pair(self) -> (R, R) {
+        // SAFETY: the register begins with two lanes, and any bits are a number.
+        let [even, odd]: [R; 2] = unsafe { std::mem::transmute_copy(&self.0) };
+        (even, odd)
+    }
+
+    #[inline(always)]
+    fn mask_from_bits(bits: u32) -> __m256 {
+        // SAFETY: the type's existence proves the instruction set.
+        unsafe {
+            _mm256_castsi256_ps(if Self::DOUBLE {
+                _mm256_sllv_epi64(_mm256_set1_epi32(bits as i32), _mm256_setr_epi64x(63, 62, 61, 60))
+            } else {
+                _mm256_sllv_epi32(_mm256_set1_epi32(bits as i32), _mm256_setr_epi32(31, 30, 29, 28, 27, 26, 25, 24))
+            })
+        }
+    }
+
+    #[inline(always)]
+    fn mask_bits(mask: __m256) -> u32 {
+        let bits: i32 = by_lane!(_mm256_movemask_ps, _mm256_movemask_pd; mask);
+        bits as u32
+    }
+
+    #[inline(always)]
+    fn select(mask: __m256, inside: Self, outside: Self) -> Self {
+        Self::wrap(by_lane!(_mm256_blendv_ps, _mm256_blendv_pd; outside.0, inside.0, mask))
+    }
+
+    #[inline(always)]
+    unsafe fn load(source: *const R) -> Self {
+        Self::wrap(by_lane!(_mm256_loadu_ps, _mm256_loadu_pd; source))
+    }
+
+    #[inline(always)]
+    unsafe fn load_masked(source: *const R, mask: __m256) -> Self {
+        Self::wrap(by_lane!(_mm256_maskload_ps, _mm256_maskload_pd; source, mask))
+    }
+
+    #[inline(always)]
+    unsafe fn load_pair(source: *const R) -> Self {
+        either!(
+            _mm256_castpd_ps(_mm256_set1_pd(source.cast::<f64>().read_unaligned())),
+            _mm256_loadu2_m128d(source.cast(), source.cast())
+        )
+    }
+
+    #[inline(always)]
+    unsafe fn store(self, target: *mut R) {
+        by_lane!(_mm256_storeu_ps, _mm256_storeu_pd; target, self.0)
+    }
+
+    #[inline(always)]
+    unsafe fn store_masked(self, target: *mut R, mask: __m256) {
+        by_lane!(_mm256_maskstore_ps, _mm256_maskstore_pd; target, mask, self.0)
+    }
+
+    lanewise! {
+        add(other) = _mm256_add_ps, _mm256_add_pd;
+        sub(other) = _mm256_sub_ps, _mm256_sub_pd;
+        mul(other) = _mm256_mul_ps, _mm256_mul_pd;
+        div(other) = _mm256_div_ps, _mm256_div_pd;
+        mul_add(factor, addend) = _mm256_fmadd_ps, _mm256_fmadd_pd;
+        neg_mul_add(factor, addend) = _mm256_fnmadd_ps, _mm256_fnmadd_pd;
+        mul_add_sub(factor, addend) = _mm256_fmaddsub_ps, _mm256_fmaddsub_pd;
+        flip_signs(signs) = _mm256_xor_ps, _mm256_xor_pd;
+        max(other) = _mm256_max_ps, _mm256_max_pd;
+        swap_pairs() = _mm256_permute_ps::<0xB1>, _mm256_permute_pd::<0x5>;
+        dup_even() = _mm256_moveldup_ps, _mm256_movedup_pd;
+        dup_odd() = _mm256_movehdup_ps, _mm256_permute_pd::<0xF>;
+    }
+
+    #[inline(always)]
+    fn abs(self) -> Self {
+        Self::wrap(by_lane!(_mm256_andnot_ps, _mm256_andnot_pd; Self::splat(-R::ZERO).0, self.0))
+    }
+
+    #[inline(always)]
+    fn less(self, other: Self) -> __m256 {
+        by_lane!(_mm256_cmp_ps::<_CMP_LT_OQ>, _mm256_cmp_pd::<_CMP_LT_OQ>; self.0, other.0)
+    }
+
+    #[inline(always)]
+    fn equal(self, other: Self) -> __m256 {
+        by_lane!(_mm256_cmp_ps::<_CMP_EQ_OQ>, _mm256_cmp_pd::<_CMP_EQ_OQ>; self.0, other.0)
+    }
+
+    #[inline(always)]
+    fn exchange(self, other: Self, width: usize) -> (Self, Self) {
+        let (a, b) = (self.0, other.0);
+        // SAFETY: the type's existence proves the instruction set.
+        let (evens, odds) = unsafe {
+            let (c, d) = (_mm256_castps_pd(a), _mm256_castps_pd(b));
+            match width * size_of::<R>() {
+                4 => (
+                    _mm256_blend_ps::<0xAA>(a, _mm256_moveldup_ps(b)),
+                    _mm256_blend_ps::<0x55>(b, _mm256_movehdup_ps(a)),
+                ),
+                8 => (_mm256_castpd_ps(_mm256_unpacklo_pd(c, d)), _mm256_castpd_ps(_mm256_unpackhi_pd(c, d))),
+                _ => (_mm256_permute2f128_ps::<0x20>(a, b), _mm256_permute2f128_ps::<0x31>(a, b)),
+            }
+        };
+        (Self::wrap(evens), Self::wrap(odds))
+    }
+
+    #[inline(always)]
+    fn sum_pairs(self) -> (R, R) {
+        // SAFETY: the type's existence proves the instruction set.
+        unsafe {
+            let (low, high) = (_mm256_castps256_ps128(self.0), _mm256_extractf128_ps::<1>(self.0));
+            let half: __m128 = by_lane!(_mm_add_ps, _mm_add_pd; low, high);
+            let pair = if Self::DOUBLE { half } else { _mm_add_ps(half, _mm_movehl_ps(half, half)) };
+            Self::wrap(_mm256_castps128_ps256(pair)).first_pair()
+        }
+    }
+}

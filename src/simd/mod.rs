@@ -1,0 +1,42 @@
+//! A thin vocabulary of vector operations, and the choice of instruction set at run time.
+//!
+//! A kernel is generic over [`Vector`] and is entered through [`dispatch`]. The vector types are private to this
+//! module, so code that can name one runs on a CPU that has it, and arithmetic on it is safe.
+//!
+//! Only [`dispatch`] and [`Vector::outlined`] enable target features. Whatever they call, closures included, must be
+//! `#[inline(always)]`, or each vector operation in it becomes a function call.
+
+#[cfg(target_arch = "x86_64")]
+mod avx2;
+#[cfg(target_arch = "x86_64")]
+mod avx512;
+mod choice;
+mod portable;
+#[cfg(test)]
+mod tests;
+mod vector;
+
+pub use choice::{Kernel, dispatch, for_each_isa, isa};
+pub use vector::{MAX_LANES, Vector};
+
+/// Asks for the cache line at `address`, which need not be mapped, to be brought into L1.
+#[inline(always)]
+pub fn prefetch<T>(address: *const T) {
+    #[cfg(target_arch = "x86_64")]
+    // SAFETY: every x86-64 has SSE, and a prefetch never faults.
+    unsafe {
+        std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T0 }>(address.cast());
+    }
+    let _ = address;
+}
+
+/// As [`prefetch`], into L2.
+#[inline(always)]
+pub fn prefetch_l2<T>(address: *const T) {
+    #[cfg(target_arch = "x86_64")]
+    // SAFETY: every x86-64 has SSE, and a prefetch never faults.
+    unsafe {
+        std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T1 }>(address.cast());
+    }
+    let _ = address;
+}

@@ -1,0 +1,69 @@
+//! Each operation against its definition, on every instruction set.
+
+use super::{Kernel, MAX_LANES, Vector, dispatch, for_each_isa};
+use crate::matrix::{Real, Scalar};
+
+fn vector<V: Vector>(lane: impl Fn(usize) -> f64) -> V {
+    let lanes: [V::Elem; MAX_LANES] = std::array::from_fn(|i| Real::from_f64(lane(i)));
+    // SAFETY: no vector is longer than the array.
+    unsafe { V::load(lanes.as_ptr()) }
+}
+
+#[track_caller]
+fn check<V: Vector>(actual: V, expected: impl Fn(usize) -> f64) {
+    let mut lanes = [V::Elem::ZERO; MAX_LANES];
+    // SAFETY: no vector is longer than the array.
+    unsafe { actual.store(lanes.as_mut_ptr()) };
+    (0..V::LANES).for_each(|i| assert_eq!(lanes[i].into(), expected(i), "lane {i} on {:?}", V::ISA));
+}
+
+struct EveryOperation;
+
+impl<R: Real> Kernel<R> for EveryOperation {
+    type Output = ();
+
+    fn run<V: Vector<Elem = R>>(self) {
+        let (f, g) = (|i: usize| i as f64 - 1.0, |i: usize| 40.0 - 7.0 * i as f64);
+        let (a, b) = (vector::<V>(f), vector::<V>(g));
+        let sign = |i: usize| if i % 2 == 0 { -1.0 } else { 1.0 };
+        check(a.mul_add(b, a), |i| f(i) * g(i) + f(i));
+        check(a.neg_mul_add(b, a), |i| f(i) - f(i) * g(i));
+        check(a.mul_add_sub(b, a), |i| f(i) * g(i) + sign(i) * f(i));
+        check(a.mul(b).div(b).sub(b).abs(), |i| (f(i) - g(i)).abs());
+        check(a.max(b).neg_odd(), |i| -sign(i) * f(i).max(g(i)));
+        check(V::select(a.less(b), a, b), |i| f(i).min(g(i)));
+        check(a.swap_pairs(), |i| f(i ^ 1));
+        check(a.dup_even().add(b.dup_odd()), |i| f(i & !1) + g(i | 1));
+        check(V::splat_pair(R::ONE, -R::ONE), |i| -sign(i));
+        assert_eq!(V::mask_bits(a.equal(V::zero())), 2);
+        assert_eq!(b.sum().into(), (0..V::LANES).map(g).sum::<f64>());
+        assert_eq!(b.sum_pairs().1.into(), (1..V::LANES).step_by(2).map(g).sum::<f64>());
+
+        for count in 0..=V::LANES {
+            let mut memory = [R::ONE; MAX_LANES];
+            // SAFETY: no vector is longer than the array.
+            unsafe {
+                b.store_first(memory.as_mut_ptr(), count);
+                check(V::load(memory.as_ptr()), |i| if i < count { g(i) } else { 1.0 });
+                check(V::load_pair(memory.as_ptr()), |i| memory[i % 2].into());
+                let rest = V::load_masked(memory.as_ptr(), V::mask_range(count, V::LANES));
+                check(rest, |i| if i < count { 0.0 } else { 1.0 });
+            }
+        }
+        for parts in [1, 2] {
+            let mut rows: Vec<V> = (0..V::LANES / parts).map(|row| vector(|i| (100 * row + i) as f64)).collect();
+            V::transpose(&mut rows, parts);
+            for (index, &row) in rows.iter().enumerate() {
+                check(row, |i| (100 * (i / parts) + index * parts + i % parts) as f64);
+            }
+        }
+    }
+}
+
+#[test]
+fn operations_match_their_definitions() {
+    for_each_isa(|_| {
+        dispatch::<f32, _>(EveryOperation);
+        dispatch::<f64, _>(EveryOperation);
+    });
+}
