@@ -1,0 +1,142 @@
+//! The command line.
+
+use std::num::{NonZeroUsize, ParseIntError};
+use std::path::PathBuf;
+
+use anyhow::Result;
+
+use crate::blas::{self, Case, Precision, Routine};
+use crate::contender::Contender;
+use crate::mode::Mode;
+use crate::system;
+
+/// The suites, for `--help`.
+pub const SUITES: &str = "\
+CPU suites:
+  overview           A few cases of each kind
+  gemm               n from 1000 to 4000, in every precision and transpose
+  routines           Every routine, at fixed sizes
+  small              Level 3, drawn from the seed: every dimension up to 64
+  skinny             ... some dimensions up to 32, the others from 128 to 4000
+  medium             ... 64 to 512
+  large              ... 512 to 4000
+  parallel           ... skinny, medium and large together, for --threads all
+  level2             Level 2, drawn from the seed: 4 to 4000
+  level1             Level 1, drawn from the seed: 4 to 10 million
+
+GPU suites:
+  offload            All of Level 3 from host memory, beside tuned cuBLASXt
+  offload-overview   ... a few cases
+  resident           All of Level 3 on GPU memory, beside cuBLAS
+  resident-overview  ... a few cases
+  resident-gemm      ... large gemm, with every transpose in single precision
+  portable           ... gemm on the portable kernels
+  accuracy           sgemm's worst error on four kinds of data, beside cuBLAS's
+  routing            The automatic route, once warm, beside the better forced route
+  single-call        A process that makes one call: the automatic route beside the CPU
+  memory-cap         dgemm within 1 GiB of GPU memory, beside no cap";
+
+const PATTERNS: &str = "\
+Patterns are ROUTINES:SHAPES[:SETTINGS]..., and each field lists alternatives with commas:
+  ROUTINES  dgemm, gemm, level3
+  SHAPES    100, or the dimensions in argument order: 100x200x300
+  SETTINGS  Option letters in argument order (NT, RUTN) or all; fortran, row; odd, pad=N, inc=N, offset=N;
+            overwrite (alpha 1, beta 0), update (-1, 1); normal, positive, wide, cancelling
+For example: dgemm,zgemm:3,11x13x9:NN,NT:row. Each printed case is a pattern.";
+
+/// Times tileblas beside other BLAS libraries, and checks every result.
+#[derive(clap::Parser)]
+#[command(after_help = format!("{SUITES}\n\n{PATTERNS}"))]
+pub struct Options {
+    /// Suites and patterns [default: overview, and with a GPU, offload-overview and resident-overview]
+    pub work: Vec<String>,
+    /// The comparison that patterns are run in
+    #[arg(long, default_value = "cpu")]
+    pub mode: Mode,
+    /// Threads for the CPU mode: a number, or `all`
+    #[arg(short, long, default_value = "1", value_parser = threads)]
+    pub threads: usize,
+    /// Milliseconds for each case and library [default: 4 on the CPU, 15 to 25 on the GPU]
+    #[arg(long, value_name = "MS", value_parser = clap::value_parser!(u32).range(1..=2000))]
+    pub time: Option<u32>,
+    /// Start no case after this long, and summarise what was done
+    #[arg(long, value_name = "SECONDS")]
+    pub stop_after: Option<u64>,
+    /// Pin the operands, for the GPU modes
+    #[arg(long)]
+    pub pinned: bool,
+    /// Keep the operands off transparent huge pages
+    #[arg(long)]
+    pub small_pages: bool,
+    /// Print only the summaries
+    #[arg(short, long)]
+    pub brief: bool,
+    /// Also write the results to a file, as JSON Lines
+    #[arg(long, value_name = "FILE")]
+    pub json: Option<PathBuf>,
+
+    /// The tileblas to time
+    #[arg(short, long, value_name = "PATH", default_value = "build/lib/libtileblas.so", help_heading = "Libraries")]
+    pub library: PathBuf,
+    /// The directory that holds OpenBLAS, BLIS and MKL [default: the loader's path]
+    #[arg(long, value_name = "DIR", help_heading = "Libraries")]
+    pub peers: Option<PathBuf>,
+    /// A CPU peer: NAME=PATH[,prefix=TEXT][,suffix=TEXT][,VARIABLE=VALUE]...
+    #[arg(long, help_heading = "Libraries")]
+    pub peer: Vec<Contender>,
+    /// cuBLAS, which includes cuBLASXt
+    #[arg(long, value_name = "PATH", default_value = "libcublas.so.13", help_heading = "Libraries")]
+    pub cublas: PathBuf,
+    /// Keep only these peers
+    #[arg(long, value_name = "NAMES", value_delimiter = ',', help_heading = "Libraries")]
+    pub only: Vec<String>,
+    /// Time tileblas without peers
+    #[arg(long, conflicts_with = "only", help_heading = "Libraries")]
+    pub alone: bool,
+
+    /// Keep only these routines (dgemm), families (gemm) or levels (level3)
+    #[arg(short, long, value_delimiter = ',', default_value = "level1,level2,level3", help_heading = "Cases")]
+    routines: Vec<String>,
+    /// Keep only these precisions
+    #[arg(short, long, value_delimiter = ',', default_value = "s,d,c,z", help_heading = "Cases")]
+    precisions: Vec<Precision>,
+    /// Keep only cases whose largest dimension is at least this
+    #[arg(long, value_name = "N", default_value_t = 1, help_heading = "Cases")]
+    min_size: usize,
+    /// Keep, and draw, only cases with no dimension above this
+    #[arg(long, value_name = "N", help_heading = "Cases")]
+    pub max_size: Option<usize>,
+    /// The seed of the drawn suites
+    #[arg(short, long, default_value_t = 1, help_heading = "Cases")]
+    pub seed: u64,
+    /// How many cases to draw from each class
+    #[arg(short = 'n', long, help_heading = "Cases")]
+    pub count: Option<usize>,
+    /// Draw row-major calls
+    #[arg(long, help_heading = "Cases")]
+    pub row_major: bool,
+    /// Draw increments from 2 to 4
+    #[arg(long, help_heading = "Cases")]
+    pub strided: bool,
+
+    #[arg(long, hide = true)]
+    pub worker: bool,
+}
+
+fn threads(text: &str) -> Result<usize, ParseIntError> {
+    if text == "all" { Ok(system::cores()) } else { text.parse().map(NonZeroUsize::get) }
+}
+
+impl Options {
+    /// The routines that pass `--routines` and `--precisions`.
+    pub fn selected_routines(&self) -> Result<Vec<(&'static Routine, Precision)>> {
+        let mut routines = self.routines.iter().map(|name| blas::select(name)).collect::<Result<Vec<_>>>()?.concat();
+        routines.retain(|(_, precision)| self.precisions.contains(precision));
+        Ok(routines)
+    }
+
+    /// Whether a case passes `--min-size` and `--max-size`.
+    pub fn allows_sizes(&self, case: &Case) -> bool {
+        (self.min_size..=self.max_size.unwrap_or(usize::MAX)).contains(&case.largest_size())
+    }
+}

@@ -1,0 +1,133 @@
+//! The little of the CUDA driver and of cuBLAS's set-up that the benchmark needs.
+//!
+//! Handles and device pointers are held as the words that they are. Nothing is freed: a worker's exit does that.
+
+use std::ffi::{CStr, c_int, c_uint};
+use std::mem::ManuallyDrop;
+
+use anyhow::{Result, ensure};
+use libloading::Library;
+
+use super::memory::extents;
+use crate::blas::Case;
+
+/// Calls a function that returns a status, and leaves the enclosing function if that is not 0.
+macro_rules! checked {
+    ($library:expr, $name:ident($($value:expr => $type:ty),*)) => {{
+        // SAFETY: each use states the signature in NVIDIA's header, and passes pointers to live memory.
+        let status = unsafe {
+            $library.get::<unsafe extern "C" fn($($type),*) -> c_int>(stringify!($name).as_bytes())?($($value),*)
+        };
+        ensure!(status == 0, "{} returned status {status}", stringify!($name));
+    }};
+}
+
+/// The first GPU, with its primary context current on this thread.
+pub struct Gpu {
+    pub name: String,
+    pub stream: u64,
+    driver: ManuallyDrop<Library>,
+    events: [u64; 2],
+    /// The twins of the host's buffers.
+    buffers: Vec<u64>,
+}
+
+fn first_device() -> Result<(ManuallyDrop<Library>, c_int)> {
+    // SAFETY: NVIDIA's driver is made to be loaded at run time.
+    let driver = ManuallyDrop::new(unsafe { Library::new("libcuda.so.1") }?);
+    let mut device = 0;
+    checked!(driver, cuInit(0 => c_uint));
+    checked!(driver, cuDeviceGet(&mut device => *mut c_int, 0 => c_int));
+    Ok((driver, device))
+}
+
+/// Whether there is a driver and a GPU.
+pub fn is_present() -> bool {
+    first_device().is_ok()
+}
+
+impl Gpu {
+    /// Starts CUDA.
+    pub fn open() -> Result<Self> {
+        let (driver, device) = first_device()?;
+        let (mut name, mut context, mut stream, mut events) = ([0u8; 256], 0, 0, [0; 2]);
+        checked!(driver, cuDeviceGetName(name.as_mut_ptr() => *mut u8, 255 => c_int, device => c_int));
+        checked!(driver, cuDevicePrimaryCtxRetain(&mut context => *mut u64, device => c_int));
+        checked!(driver, cuCtxSetCurrent(context => u64));
+        checked!(driver, cuStreamCreate(&mut stream => *mut u64, 0 => c_uint));
+        for event in &mut events {
+            checked!(driver, cuEventCreate(event => *mut u64, 0 => c_uint));
+        }
+        let name = CStr::from_bytes_until_nul(&name)?.to_string_lossy().into_owned();
+        Ok(Self { name, stream, driver, events, buffers: vec![] })
+    }
+
+    /// Registers a buffer that lives as long as the worker.
+    pub fn pin(&self, buffer: &mut [u8]) -> Result<()> {
+        checked!(self.driver, cuMemHostRegister_v2(buffer.as_mut_ptr() => *mut u8, buffer.len() => usize, 0 => c_uint));
+        Ok(())
+    }
+
+    /// Allocates a buffer of each size.
+    pub fn allocate(&mut self, capacity: &[usize]) -> Result<()> {
+        for &bytes in capacity {
+            let mut address = 0;
+            checked!(self.driver, cuMemAlloc_v2(&mut address => *mut u64, bytes => usize));
+            self.buffers.push(address);
+        }
+        Ok(())
+    }
+
+    /// Where the case's arrays lie: as well aligned as an allocation, but for the case's own offset.
+    pub fn addresses(&self, case: &Case) -> Vec<u64> {
+        let offset = (case.offset * case.precision.bytes()) as u64;
+        self.buffers.iter().take(extents(case).count()).map(|buffer| buffer + offset).collect()
+    }
+
+    /// Copies all of the case's arrays to the GPU.
+    pub fn upload(&self, case: &Case, arrays: &[&[u8]]) -> Result<()> {
+        for (array, address) in arrays.iter().zip(self.addresses(case)) {
+            checked!(self.driver, cuMemcpyHtoD_v2(address => u64, array.as_ptr() => *const u8, array.len() => usize));
+        }
+        checked!(self.driver, cuCtxSynchronize());
+        Ok(())
+    }
+
+    /// Copies the case's outputs back.
+    pub fn download(&self, case: &Case, arrays: &mut [&mut [u8]]) -> Result<()> {
+        for (array, address) in arrays.iter_mut().zip(self.addresses(case)).rev().take(case.outputs()) {
+            checked!(self.driver, cuMemcpyDtoH_v2(array.as_mut_ptr() => *mut u8, address => u64, array.len() => usize));
+        }
+        Ok(())
+    }
+
+    /// The seconds that the stream spends on what `launch` puts on it, with `launch`'s result.
+    pub fn time<T>(&self, launch: impl FnOnce() -> Result<T>) -> Result<(f64, T)> {
+        let ([start, end], mut milliseconds) = (self.events, 0.0);
+        checked!(self.driver, cuEventRecord(start => u64, self.stream => u64));
+        let result = launch()?;
+        checked!(self.driver, cuEventRecord(end => u64, self.stream => u64));
+        checked!(self.driver, cuEventSynchronize(end => u64));
+        checked!(self.driver, cuEventElapsedTime(&mut milliseconds => *mut f32, start => u64, end => u64));
+        Ok((f64::from(milliseconds) / 1e3, result))
+    }
+}
+
+/// A cuBLAS handle on `stream`, in the default math mode, which keeps single precision off TF32.
+pub fn cublas_handle(cublas: &Library, stream: u64) -> Result<u64> {
+    let mut handle = 0;
+    checked!(cublas, cublasCreate_v2(&mut handle => *mut u64));
+    checked!(cublas, cublasSetStream_v2(handle => u64, stream => u64));
+    Ok(handle)
+}
+
+/// A cuBLASXt handle on the first GPU, which pins the operands of each call.
+pub fn cublas_xt_handle(cublas: &Library, tile: c_int) -> Result<u64> {
+    const PINNING_ENABLED: c_int = 1;
+    let (mut handle, mut devices) = (0, [0]);
+    checked!(cublas, cublasXtCreate(&mut handle => *mut u64));
+    checked!(cublas, cublasXtDeviceSelect(handle => u64, 1 => c_int, devices.as_mut_ptr() => *mut c_int));
+    checked!(cublas, cublasXtSetBlockDim(handle => u64, tile => c_int));
+    checked!(cublas, cublasXtSetPinningMemMode(handle => u64, PINNING_ENABLED => c_int));
+    Ok(handle)
+}

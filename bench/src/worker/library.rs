@@ -1,0 +1,123 @@
+//! A loaded library, and the names under which it has each routine.
+
+use std::ffi::{CStr, c_char, c_int, c_void};
+use std::mem::ManuallyDrop;
+
+use anyhow::Result;
+
+use super::call::{Convention, Function};
+use super::cuda::{self, Gpu};
+use crate::blas::{Arg, Case, Formula, Op};
+use crate::contender::{Api, Contender};
+
+/// A library that stays loaded until the process ends, since its threads may outlive us.
+pub struct Library {
+    pub api: Api,
+    library: ManuallyDrop<libloading::Library>,
+    contender: Contender,
+    /// The stream or cuBLAS handle that calls take first.
+    handle: u64,
+}
+
+impl Library {
+    /// Loads the library and, if it has one, creates its handle.
+    pub fn load(contender: &Contender, gpu: Option<&Gpu>) -> Result<Self> {
+        // SAFETY: running this library's code is what the user asked for.
+        let library = ManuallyDrop::new(unsafe { libloading::Library::new(&contender.path) }?);
+        let stream = gpu.map_or(0, |gpu| gpu.stream);
+        let handle = match contender.api {
+            Api::Standard | Api::Stream => stream,
+            Api::Cublas => cuda::cublas_handle(&library, stream)?,
+            Api::CublasXt { tile } => cuda::cublas_xt_handle(&library, tile)?,
+        };
+        Ok(Self { api: contender.api, library, contender: contender.clone(), handle })
+    }
+
+    /// # Safety
+    /// `T` must be the type of a pointer to the symbol.
+    unsafe fn symbol<T: Copy>(&self, name: &str) -> Option<T> {
+        let Contender { prefix, suffix, .. } = &self.contender;
+        // SAFETY: the caller vouches for the type, and the library is never unloaded.
+        unsafe { self.library.get::<T>(format!("{prefix}{name}{suffix}").as_bytes()) }.ok().map(|symbol| *symbol)
+    }
+
+    /// The library's own account of its version and kernels, or else its path.
+    pub fn describe(&self) -> String {
+        type Text = unsafe extern "C" fn() -> *const c_char;
+        // SAFETY: these are the signatures in each library's header, and each gives a terminated string.
+        unsafe {
+            let text = |pointer| CStr::from_ptr(pointer).to_string_lossy().trim().to_owned();
+            let openblas = || {
+                let config = self.symbol::<Text>("openblas_get_config")?;
+                let core = self.symbol::<Text>("openblas_get_corename")?;
+                Some(format!("{}, with its {} kernels", text(config()), text(core())))
+            };
+            let blis = || {
+                self.symbol::<unsafe extern "C" fn()>("bli_init")?();
+                let version = self.symbol::<Text>("bli_info_get_version_str")?;
+                let id = self.symbol::<unsafe extern "C" fn() -> c_int>("bli_arch_query_id")?;
+                let name = self.symbol::<unsafe extern "C" fn(c_int) -> *const c_char>("bli_arch_string")?;
+                Some(format!("BLIS {}, with its {} kernels", text(version()), text(name(id()))))
+            };
+            let mkl = || {
+                let mut buffer = [0; 256];
+                self.symbol::<unsafe extern "C" fn(*mut c_char, c_int)>("MKL_Get_Version_String")?(
+                    buffer.as_mut_ptr(),
+                    255,
+                );
+                Some(text(buffer.as_ptr()))
+            };
+            openblas().or_else(blis).or_else(mkl).unwrap_or_else(|| self.contender.path.display().to_string())
+        }
+    }
+
+    /// The function that computes a case, if there is one.
+    pub fn find(&self, case: &Case) -> Option<Function> {
+        self.candidates(case).into_iter().find_map(|(name, convention)| {
+            // SAFETY: any symbol can be read as an address.
+            unsafe { self.symbol::<*const c_void>(&name) }.map(|address| Function { address, convention })
+        })
+    }
+
+    /// The symbols that would serve, best first.
+    fn candidates(&self, case: &Case) -> Vec<(String, Convention)> {
+        let name = case.name();
+        match self.api {
+            Api::Standard => self.standard_names(case),
+            // On the GPU a reduction would need a device pointer for its result.
+            _ if case.routine.is_reduction() => vec![],
+            Api::Stream => vec![(format!("tileblas_cuda_{name}"), Convention::Stream(self.handle))],
+            Api::Cublas | Api::CublasXt { .. } => {
+                cublas_name(case, self.api).map(|name| (name, Convention::Cublas(self.handle))).into_iter().collect()
+            }
+        }
+    }
+
+    /// Some libraries export only the Fortran names, and some know gemmtr by its older name.
+    fn standard_names(&self, case: &Case) -> Vec<(String, Convention)> {
+        let names = [case.name(), case.name().replace("gemmtr", "gemmt")];
+        let is_complex_dot = case.precision.is_complex() && matches!(case.routine.formula, Formula::Dot(_));
+        let sub = if is_complex_dot { "_sub" } else { "" };
+        let convention =
+            if self.contender.name.starts_with("mkl") { Convention::IntelFortran } else { Convention::Fortran };
+        let cblas =
+            names.iter().filter(|_| !case.fortran).map(|name| (format!("cblas_{name}{sub}"), Convention::Cblas));
+        let fortran = names.iter().filter(|_| !case.row_major).map(|name| (format!("{name}_"), convention));
+        cblas.chain(fortran).collect()
+    }
+}
+
+fn cublas_name(case: &Case, api: Api) -> Option<String> {
+    let mut name = case.name().replace("gemmtr", "syrkx");
+    name[..1].make_ascii_uppercase();
+    let is_syrkx = name.ends_with("syrkx");
+    let ops = (case.op(Arg::Trans), case.op(Arg::TransB));
+    if case.row_major || is_syrkx && !matches!(ops, (Op::Plain, Op::Transpose) | (Op::Transpose, Op::Plain)) {
+        return None;
+    }
+    Some(match api {
+        Api::CublasXt { .. } => format!("cublasXt{name}"),
+        _ if is_syrkx => format!("cublas{name}"),
+        _ => format!("cublas{name}_v2"),
+    })
+}

@@ -1,0 +1,151 @@
+//! The operands' memory: mapped once for all cases, and filled afresh for each.
+
+use std::f64::consts::TAU;
+
+use anyhow::{Context, Result};
+use fastrand::Rng;
+use memmap2::{Advice, MmapMut};
+
+use crate::blas::{Case, Data, Formula, Operand, Precision, Structure};
+use crate::system;
+
+/// Data repeats after this many numbers, so filling is copying. Being prime, it lines up with no tile or stride.
+const PERIOD: usize = 32749;
+/// Operands start this many bytes (21 cache lines) apart within a page, or their entries would share cache sets.
+const STAGGER: usize = 1344;
+/// The least that is worth a thread to fill.
+const BYTES_PER_THREAD: usize = 8 << 20;
+
+/// What a triangular matrix is made for.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Conditioning {
+    /// Well conditioned, with every entry large enough to show in the result.
+    Checkable,
+    /// So close to −I that 10⁸ products or solves in place neither overflow nor underflow.
+    Steady,
+}
+
+/// Where each operand lies within its buffer, in bytes.
+pub fn extents(case: &Case) -> impl Iterator<Item = std::ops::Range<usize>> {
+    let (element, offset) = (case.precision.bytes(), case.offset);
+    case.operands().into_iter().enumerate().map(move |(slot, operand)| {
+        let start = slot * STAGGER + offset * element;
+        start..operand.span().saturating_mul(element).saturating_add(start)
+    })
+}
+
+/// The sizes of buffers that hold any one of `cases`.
+pub fn capacity<'a>(cases: impl IntoIterator<Item = &'a Case>) -> Vec<usize> {
+    let mut capacity = vec![1; 3];
+    for (slot, extent) in cases.into_iter().flat_map(|case| extents(case).enumerate()) {
+        capacity[slot] = extent.end.max(capacity[slot]);
+    }
+    capacity
+}
+
+/// A buffer for each operand.
+pub struct Memory(Vec<MmapMut>);
+
+/// Fresh pageable memory.
+pub fn map(bytes: usize, huge_pages: bool) -> Result<MmapMut> {
+    // The kernel aligns a mapping to huge pages if its length is a multiple of one.
+    let length = bytes.checked_next_multiple_of(2 << 20).unwrap_or(bytes);
+    let buffer = MmapMut::map_anon(length).with_context(|| format!("cannot allocate {bytes} bytes"))?;
+    // This is only advice, which a kernel without huge pages refuses.
+    buffer.advise(if huge_pages { Advice::HugePage } else { Advice::NoHugePage }).ok();
+    Ok(buffer)
+}
+
+impl Memory {
+    /// Maps buffers of the given sizes.
+    pub fn new(capacity: &[usize], huge_pages: bool) -> Result<Self> {
+        capacity.iter().map(|&bytes| map(bytes, huge_pages)).collect::<Result<_>>().map(Self)
+    }
+
+    /// The whole buffers.
+    pub fn buffers(&mut self) -> impl Iterator<Item = &mut [u8]> {
+        self.0.iter_mut().map(|buffer| &mut buffer[..])
+    }
+
+    /// The case's arrays, in argument order.
+    pub fn arrays(&self, case: &Case) -> Vec<&[u8]> {
+        self.0.iter().zip(extents(case)).map(|(buffer, extent)| &buffer[extent]).collect()
+    }
+
+    /// The same arrays, for writing.
+    pub fn arrays_mut(&mut self, case: &Case) -> Vec<&mut [u8]> {
+        self.buffers().zip(extents(case)).map(|(buffer, extent)| &mut buffer[extent]).collect()
+    }
+
+    /// The addresses of those arrays.
+    pub fn addresses(&mut self, case: &Case) -> Vec<u64> {
+        self.arrays_mut(case).into_iter().map(|array| array.as_mut_ptr() as u64).collect()
+    }
+
+    /// Writes the case's data, which is the same in every process.
+    pub fn fill(&mut self, case: &Case, conditioning: Conditioning) {
+        let precision = case.precision;
+        for (slot, (array, operand)) in self.arrays_mut(case).into_iter().zip(case.operands()).enumerate() {
+            let mut rng = Rng::with_seed(slot as u64);
+            if operand.structure == Structure::Triangular {
+                fill_triangle(array, &operand, precision, conditioning, &mut rng);
+            } else {
+                fill_with(array, precision, || draw(case.data, &mut rng));
+            }
+            if case.routine.formula == Formula::MaxIndex {
+                // Otherwise the first period would hold the answer.
+                precision.write(array, operand.rows * 2 / 3 * operand.stride, 3.0.into());
+            }
+            if case.data == Data::Cancelling && slot == 1 {
+                negate_lower_half(array, &operand, precision);
+            }
+        }
+    }
+}
+
+fn draw(data: Data, rng: &mut Rng) -> f64 {
+    match data {
+        Data::Uniform => 2.0 * rng.f64() - 1.0,
+        Data::Normal => (-2.0 * (1.0 - rng.f64()).ln()).sqrt() * (TAU * rng.f64()).cos(),
+        Data::Positive | Data::Cancelling => rng.f64(),
+        Data::Wide => draw(Data::Uniform, rng) * (40.0 * rng.f64() - 20.0).exp2(),
+    }
+}
+
+fn fill_with(array: &mut [u8], precision: Precision, mut next: impl FnMut() -> f64) {
+    let real = precision.real();
+    let (period, rest) = array.split_at_mut(array.len().min(PERIOD * real.bytes()));
+    (0..period.len() / real.bytes()).for_each(|index| real.write(period, index, next().into()));
+    let period = &*period;
+    let repeat = |part: &mut [u8]| {
+        part.chunks_mut(period.len()).for_each(|chunk| chunk.copy_from_slice(&period[..chunk.len()]));
+    };
+    if rest.len() <= BYTES_PER_THREAD {
+        return repeat(rest);
+    }
+    let share = (rest.len() / system::cores()).max(BYTES_PER_THREAD).next_multiple_of(period.len());
+    std::thread::scope(|scope| {
+        for part in rest.chunks_mut(share) {
+            scope.spawn(|| repeat(part));
+        }
+    });
+}
+
+fn fill_triangle(array: &mut [u8], operand: &Operand, precision: Precision, conditioning: Conditioning, rng: &mut Rng) {
+    let is_steady = conditioning == Conditioning::Steady;
+    let norm = if is_steady { Precision::S.roundoff() } else { 0.5 };
+    let scale = norm / ((operand.below + operand.above + 1) as f64).sqrt();
+    fill_with(array, precision, || scale * draw(Data::Uniform, rng));
+    for index in (0..operand.rows).filter_map(|i| operand.index(i, i)) {
+        let value = if is_steady { (-1.0).into() } else { precision.read(array, index) + 1.5 + 0.5 * rng.f64() };
+        precision.write(array, index, value);
+    }
+}
+
+fn negate_lower_half(array: &mut [u8], operand: &Operand, precision: Precision) {
+    for j in 0..operand.columns {
+        for index in (operand.rows / 2..operand.rows).filter_map(|i| operand.index(i, j)) {
+            precision.write(array, index, -precision.read(array, index));
+        }
+    }
+}
