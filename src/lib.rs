@@ -31,3 +31,5 @@ pub use matrix::{
 };
 #[doc(hidden)]
 pub use simd::for_each_isa;
+#[doc(hidden)]
+pub use settings::say;
