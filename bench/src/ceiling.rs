@@ -86,7 +86,7 @@ fn best_rate(probe: Probe, memory: &mut [u8], barrier: &Barrier) -> f64 {
     (0..trials).map(trial).fold(0.0, f64::max)
 }
 
-/// `pass` on the widest vectors that the CPU has, with enough sums to fill its pipelines and no more than its registers.
+/// `pass` on the CPU's widest vectors, with enough sums to fill its pipelines and no more than its registers hold.
 fn widest_pass(probe: Probe, memory: &mut [u8]) -> usize {
     #[cfg(target_arch = "x86_64")]
     {

@@ -1,9 +1,9 @@
 //! The command line.
 
-use std::num::{NonZeroUsize, ParseIntError};
+use std::num::{NonZeroU64, NonZeroUsize, ParseIntError};
 use std::path::PathBuf;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 
 use crate::blas::{self, Case, Precision, Routine};
 use crate::contender::Contender;
@@ -62,6 +62,9 @@ pub struct Options {
     /// Start no case after this long, and summarise what was done
     #[arg(long, value_name = "SECONDS")]
     pub stop_after: Option<u64>,
+    /// Give up on a library's case after this long without a reply
+    #[arg(long, value_name = "SECONDS", default_value = "60")]
+    pub timeout: NonZeroU64,
     /// Pin the operands, for the GPU modes
     #[arg(long)]
     pub pinned: bool,
@@ -97,9 +100,9 @@ pub struct Options {
     /// Keep only these routines (dgemm), families (gemm) or levels (level3)
     #[arg(short, long, value_delimiter = ',', default_value = "level1,level2,level3", help_heading = "Cases")]
     routines: Vec<String>,
-    /// Keep only these precisions
-    #[arg(short, long, value_delimiter = ',', default_value = "s,d,c,z", help_heading = "Cases")]
-    precisions: Vec<Precision>,
+    /// Keep only the precisions with these letters
+    #[arg(short, long, value_name = "LETTERS", default_value = "sdcz", help_heading = "Cases")]
+    precisions: String,
     /// Keep only cases whose largest dimension is at least this
     #[arg(long, value_name = "N", default_value_t = 1, help_heading = "Cases")]
     min_size: usize,
@@ -130,8 +133,9 @@ fn threads(text: &str) -> Result<usize, ParseIntError> {
 impl Options {
     /// The routines that pass `--routines` and `--precisions`.
     pub fn selected_routines(&self) -> Result<Vec<(&'static Routine, Precision)>> {
+        ensure!(self.precisions.chars().all(|letter| "sdcz,".contains(letter)), "the precisions are s, d, c and z");
         let mut routines = self.routines.iter().map(|name| blas::select(name)).collect::<Result<Vec<_>>>()?.concat();
-        routines.retain(|(_, precision)| self.precisions.contains(precision));
+        routines.retain(|(_, precision)| self.precisions.contains(precision.letter()));
         Ok(routines)
     }
 

@@ -1,12 +1,12 @@
 //! The kinds of comparison: who takes part in each, and how it is timed.
 
+use std::path::PathBuf;
+
 use anyhow::{Result, ensure};
 
 use crate::cli::Options;
 use crate::contender::{Api, Contender};
 
-const CPU_PEERS: [(&str, &str); 3] =
-    [("openblas", "libopenblas.so.0"), ("blis", "libblis.so.4"), ("mkl", "libmkl_rt.so")];
 const THREAD_VARIABLES: [&str; 5] =
     ["TILEBLAS_NUM_THREADS", "OPENBLAS_NUM_THREADS", "BLIS_NUM_THREADS", "MKL_NUM_THREADS", "OMP_NUM_THREADS"];
 
@@ -102,8 +102,19 @@ impl Mode {
 
 /// Those of `--peer`, and the usual three from `--peers` or, given neither option, from the loader's path.
 fn cpu_peers(options: &Options) -> Vec<Contender> {
-    let directory = options.peers.clone().or_else(|| options.peer.is_empty().then(Default::default));
-    let usual =
-        directory.iter().flat_map(|directory| CPU_PEERS.map(|(name, file)| Contender::new(name, directory.join(file))));
+    let directory = options.peers.clone().or_else(|| options.peer.is_empty().then(PathBuf::new));
+    let usual = directory.into_iter().flat_map(|directory| {
+        let peer = |name, file| Contender::new(name, directory.join(file));
+        [peer("openblas", "libopenblas.so.0"), at_its_best(peer("blis", "libblis.so.4")), peer("mkl", "libmkl_rt.so")]
+    });
     usual.chain(options.peer.iter().cloned()).collect()
+}
+
+/// BLIS falls back to scalar code on CPUs newer than itself, which would flatter tileblas.
+fn at_its_best(blis: Contender) -> Contender {
+    #[cfg(target_arch = "x86_64")]
+    if is_x86_feature_detected!("avx512bw") {
+        return blis.with("BLIS_ARCH_TYPE", "skx");
+    }
+    blis
 }

@@ -5,14 +5,11 @@ use std::os::unix::net::UnixStream;
 use std::process::{Child, Command};
 use std::time::Duration;
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use serde::Serialize;
 
 use crate::system;
 use crate::worker::protocol::{Channel, Reply, Setup};
-
-/// A worker that stays silent this long has hung.
-const TIMEOUT: Duration = Duration::from_secs(120);
 
 /// A running worker. Dropping it kills it.
 pub struct Process {
@@ -26,9 +23,9 @@ pub struct Process {
 
 impl Process {
     /// Starts a worker, and waits until its library is loaded and warm.
-    pub fn start(setup: &Setup, stops: bool) -> Result<Self> {
+    pub fn start(setup: &Setup, stops: bool, timeout: Duration) -> Result<Self> {
         let (ours, theirs) = UnixStream::pair()?;
-        ours.set_read_timeout(Some(TIMEOUT))?;
+        ours.set_read_timeout(Some(timeout))?;
         let child = Command::new(std::env::current_exe()?)
             .arg("--worker")
             .envs(setup.contender.environment.iter().cloned())
@@ -66,7 +63,7 @@ impl Process {
     }
 
     fn receive(&mut self) -> Result<Option<Reply>> {
-        self.channel.receive().map_err(|error| error.context(format!("no reply within {TIMEOUT:?}")))
+        self.channel.receive().context("no reply came within --timeout")
     }
 
     fn set_stopped(&self, stopped: bool) -> Result<()> {

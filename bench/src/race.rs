@@ -1,6 +1,6 @@
 //! Times several libraries on the same cases, in interleaved rounds, so that a noisy moment hits them alike.
 
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, bail};
 use serde::Serialize;
@@ -46,7 +46,8 @@ impl Score {
 
     /// Whether another round is worth its time.
     fn wants_round(&self, timing: Timing, is_hopeless: bool) -> bool {
-        let spent: f64 = self.samples.iter().sum();
+        // Counted at the warm rate, so that a slow first call costs no rounds.
+        let spent = self.samples.len() as f64 * self.fastest();
         let is_long = self.fastest() > timing.budget;
         self.status == Status::Right
             && match self.samples.len() {
@@ -67,12 +68,13 @@ impl Score {
 struct Lane {
     setup: Setup,
     stops: bool,
+    timeout: Duration,
     process: Option<Process>,
 }
 
 impl Lane {
     fn process(&mut self) -> Result<&mut Process> {
-        let process = self.process.take().map_or_else(|| Process::start(&self.setup, self.stops), Ok)?;
+        let process = self.process.take().map_or_else(|| Process::start(&self.setup, self.stops, self.timeout), Ok)?;
         Ok(self.process.insert(process))
     }
 
@@ -128,6 +130,7 @@ impl Race {
     pub fn start(mode: Mode, options: &Options, cases: &[&Case]) -> Result<Self> {
         let is_serial = mode == Mode::Cpu && options.threads == 1;
         let core = is_serial.then(system::current_core).transpose()?;
+        let timeout = Duration::from_secs(options.timeout.get());
         let mut lanes = Vec::new();
         for contender in mode.contenders(options)? {
             let name = contender.name.clone();
@@ -135,7 +138,7 @@ impl Race {
             let capacity = worker::capacity(cases.iter().copied().chain(&warm_up));
             let pinned = options.pinned && mode != Mode::Cpu;
             let setup = Setup { contender, capacity, huge_pages: !options.small_pages, pinned, core };
-            let mut lane = Lane { setup, stops: mode == Mode::Cpu && !is_serial, process: None };
+            let mut lane = Lane { setup, stops: mode == Mode::Cpu && !is_serial, timeout, process: None };
             match lane.process() {
                 Ok(process) => {
                     println!("{name:>9}: {}", process.description);

@@ -70,7 +70,7 @@ impl Row {
             _ => "-".into(),
         };
         let cells: String = self.scores.iter().map(|score| format!("{:>10}", cell(score))).collect();
-        let time = self.scores[0].seconds.map(duration).unwrap_or_default();
+        let time = self.scores[0].seconds.filter(|_| mode != Mode::Accuracy).map(duration).unwrap_or_default();
         let ratio = self.ratio.map(|ratio| format!("{ratio:.2}x")).unwrap_or_default();
         let ceiling = self.ceiling.map(|fraction| format!("{:.0}%", 100.0 * fraction)).unwrap_or_default();
         format!("{:width$}{time:>10}{cells} {unit:7}{ratio:>8}{ceiling:>8}", self.case).trim_end().into()
@@ -145,7 +145,8 @@ impl<'a> Table<'a> {
     pub fn finish(self) -> Result<usize> {
         let mut compared: Vec<_> = self.rows.iter().filter_map(|row| Some((row.ratio?, row))).collect();
         compared.sort_by(|a, b| a.0.total_cmp(&b.0));
-        if compared.len() > WORST_SHOWN || self.is_brief {
+        let is_plain_to_see = compared.is_empty() || (compared.len() <= WORST_SHOWN && !self.is_brief);
+        if !is_plain_to_see {
             println!("  worst cases");
             for (_, row) in compared.iter().take(WORST_SHOWN) {
                 println!("{:10}{}", "", row.line(self.suite.mode, self.width));

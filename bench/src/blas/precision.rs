@@ -3,7 +3,7 @@
 use num_complex::Complex64;
 
 /// An element type, by its BLAS letter.
-#[derive(Clone, Copy, Debug, PartialEq, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Precision {
     S,
     D,

@@ -8,7 +8,6 @@ use std::mem::ManuallyDrop;
 use anyhow::{Result, ensure};
 use libloading::Library;
 
-use super::memory::extents;
 use crate::blas::Case;
 
 /// Calls a function that returns a status, and leaves the enclosing function if that is not 0.
@@ -81,7 +80,7 @@ impl Gpu {
     /// Where the case's arrays lie: as well aligned as an allocation, but for the case's own offset.
     pub fn addresses(&self, case: &Case) -> Vec<u64> {
         let offset = (case.offset * case.precision.bytes()) as u64;
-        self.buffers.iter().take(extents(case).count()).map(|buffer| buffer + offset).collect()
+        self.buffers.iter().take(case.operands().len()).map(|buffer| buffer + offset).collect()
     }
 
     /// Copies all of the case's arrays to the GPU.

@@ -1,6 +1,7 @@
 //! The operands' memory: mapped once for all cases, and filled afresh for each.
 
 use std::f64::consts::TAU;
+use std::ops::Range;
 
 use anyhow::{Context, Result};
 use fastrand::Rng;
@@ -11,8 +12,13 @@ use crate::system;
 
 /// Data repeats after this many numbers, so filling is copying. Being prime, it lines up with no tile or stride.
 const PERIOD: usize = 32749;
+const PAGE: usize = 4096;
 /// Operands start this many bytes (21 cache lines) apart within a page, or their entries would share cache sets.
 const STAGGER: usize = 1344;
+/// Small operands take turns among this many places, since some addresses collide in the caches and others do not.
+const PLACES: usize = 5;
+/// The distance between places, and the size of the largest operand that moves.
+const PLACE_BYTES: usize = 2 << 20;
 /// The least that is worth a thread to fill.
 const BYTES_PER_THREAD: usize = 8 << 20;
 
@@ -26,25 +32,29 @@ pub enum Conditioning {
 }
 
 /// Where each operand lies within its buffer, in bytes.
-pub fn extents(case: &Case) -> impl Iterator<Item = std::ops::Range<usize>> {
+fn extents(case: &Case, place: usize) -> impl Iterator<Item = Range<usize>> {
     let (element, offset) = (case.precision.bytes(), case.offset);
     case.operands().into_iter().enumerate().map(move |(slot, operand)| {
-        let start = slot * STAGGER + offset * element;
+        // Each operand moves by a different number of pages, so that their distances change too.
+        let start = place * (PLACE_BYTES + 3 * slot * PAGE) + slot * STAGGER + offset * element;
         start..operand.span().saturating_mul(element).saturating_add(start)
     })
 }
 
 /// The sizes of buffers that hold any one of `cases`.
 pub fn capacity<'a>(cases: impl IntoIterator<Item = &'a Case>) -> Vec<usize> {
-    let mut capacity = vec![1; 3];
-    for (slot, extent) in cases.into_iter().flat_map(|case| extents(case).enumerate()) {
+    let mut capacity = vec![PAGE; 3];
+    for (slot, extent) in cases.into_iter().flat_map(|case| extents(case, PLACES - 1).enumerate()) {
         capacity[slot] = extent.end.max(capacity[slot]);
     }
     capacity
 }
 
 /// A buffer for each operand.
-pub struct Memory(Vec<MmapMut>);
+pub struct Memory {
+    buffers: Vec<MmapMut>,
+    place: usize,
+}
 
 /// Fresh pageable memory.
 pub fn map(bytes: usize, huge_pages: bool) -> Result<MmapMut> {
@@ -59,22 +69,29 @@ pub fn map(bytes: usize, huge_pages: bool) -> Result<MmapMut> {
 impl Memory {
     /// Maps buffers of the given sizes.
     pub fn new(capacity: &[usize], huge_pages: bool) -> Result<Self> {
-        capacity.iter().map(|&bytes| map(bytes, huge_pages)).collect::<Result<_>>().map(Self)
+        Ok(Self { buffers: capacity.iter().map(|&bytes| map(bytes, huge_pages)).collect::<Result<_>>()?, place: 0 })
+    }
+
+    /// Moves a small case's arrays to their next place, where they must be filled again. Says whether it did.
+    pub fn relocate(&mut self, case: &Case) -> bool {
+        let is_small = extents(case, 0).all(|extent| extent.len() <= PLACE_BYTES);
+        self.place = (self.place + usize::from(is_small)) % PLACES;
+        is_small
     }
 
     /// The whole buffers.
     pub fn buffers(&mut self) -> impl Iterator<Item = &mut [u8]> {
-        self.0.iter_mut().map(|buffer| &mut buffer[..])
+        self.buffers.iter_mut().map(|buffer| &mut buffer[..])
     }
 
     /// The case's arrays, in argument order.
     pub fn arrays(&self, case: &Case) -> Vec<&[u8]> {
-        self.0.iter().zip(extents(case)).map(|(buffer, extent)| &buffer[extent]).collect()
+        self.buffers.iter().zip(extents(case, self.place)).map(|(buffer, extent)| &buffer[extent]).collect()
     }
 
     /// The same arrays, for writing.
     pub fn arrays_mut(&mut self, case: &Case) -> Vec<&mut [u8]> {
-        self.buffers().zip(extents(case)).map(|(buffer, extent)| &mut buffer[extent]).collect()
+        self.buffers.iter_mut().zip(extents(case, self.place)).map(|(buffer, extent)| &mut buffer[extent]).collect()
     }
 
     /// The addresses of those arrays.

@@ -110,6 +110,10 @@ impl Worker {
             }
             Request::Time(seconds) => {
                 let mut job = self.current.take().context("no case has been checked")?;
+                if self.resident().is_none() && self.memory.relocate(&job.case) {
+                    let moved = self.prepare(job.case)?.context("the routine has vanished")?;
+                    job = Job { seconds_per_call: job.seconds_per_call, ..moved };
+                }
                 self.time(&mut job, seconds)?;
                 Ok(Reply::Timed(self.current.insert(job).seconds_per_call))
             }
