@@ -27,7 +27,8 @@ mod threads;
 pub use blas::*;
 pub use error::Error;
 pub use matrix::{
-    Complex, Diag, Layout, MatMut, MatRef, Precision, Real, Scalar, Side, Uplo, VecMut, VecRef, c32, c64,
+    BandRef, Complex, Diag, Layout, MatMut, MatRef, PackedMut, PackedRef, Precision, Real, Scalar, Side, Uplo, VecMut,
+    VecRef, c32, c64,
 };
 #[doc(hidden)]
 pub use simd::for_each_isa;

@@ -1,3 +1,5 @@
 //! The routines on the CPU's vector units.
 
+pub mod level1;
+pub mod level2;
 pub mod level3;

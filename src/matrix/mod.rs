@@ -1,12 +1,18 @@
 //! Scalars and views: the vocabulary of every other module.
 
+mod band;
+mod columns;
 mod mat;
 mod options;
+mod packed;
 mod scalar;
 mod vector;
 
+pub use band::BandRef;
+pub(crate) use columns::{Columns, Operand};
 pub use mat::{MatMut, MatRef};
 pub use options::{Diag, Layout, Side, Uplo};
+pub use packed::{PackedMut, PackedRef};
 pub use scalar::{Complex, Precision, Real, Scalar, c32, c64};
 pub use vector::{VecMut, VecRef};
 

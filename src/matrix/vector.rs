@@ -11,6 +11,7 @@ pub struct VecRef<'a, T> {
     ptr: *const T,
     len: usize,
     stride: isize,
+    conjugated: bool,
     borrow: PhantomData<&'a T>,
 }
 
@@ -41,7 +42,7 @@ impl<'a, T: Scalar> VecRef<'a, T> {
     #[inline(always)]
     pub unsafe fn from_raw(ptr: *const T, len: usize, inc: isize) -> Self {
         let first = if inc < 0 { 1isize.wrapping_sub(len as isize).wrapping_mul(inc) } else { 0 };
-        Self { ptr: ptr.wrapping_offset(first), len, stride: inc, borrow: PhantomData }
+        Self { ptr: ptr.wrapping_offset(first), len, stride: inc, conjugated: false, borrow: PhantomData }
     }
 
     /// The number of elements.
@@ -73,11 +74,31 @@ impl<'a, T: Scalar> VecRef<'a, T> {
     pub fn get(&self, i: usize) -> T {
         assert!(i < self.len, "{i} is outside the vector");
         // SAFETY: the element is in the view.
-        unsafe { self.ptr_at(i).read() }
+        unsafe { self.ptr_at(i).read() }.conj_if(self.conjugated)
+    }
+
+    /// Whether the elements are the conjugates of what memory holds. Never true of a real vector.
+    #[inline(always)]
+    pub fn is_conjugated(&self) -> bool {
+        T::IS_COMPLEX && self.conjugated
+    }
+
+    /// `x̄`
+    #[inline(always)]
+    #[must_use]
+    pub fn conjugated(self) -> Self {
+        self.conjugated_if(true)
+    }
+
+    /// `x̄` if `conjugate` is set, else `x`.
+    #[inline(always)]
+    #[must_use]
+    pub fn conjugated_if(self, conjugate: bool) -> Self {
+        Self { conjugated: T::IS_COMPLEX && self.conjugated != conjugate, ..self }
     }
 }
 
-/// A writable vector.
+/// A writable vector, which is never conjugated.
 #[derive(Debug)]
 pub struct VecMut<'a, T> {
     view: VecRef<'a, T>,
