@@ -31,6 +31,6 @@ pub use matrix::{
     VecRef, c32, c64,
 };
 #[doc(hidden)]
-pub use simd::for_each_isa;
-#[doc(hidden)]
 pub use settings::say;
+#[doc(hidden)]
+pub use simd::for_each_isa;

@@ -12,6 +12,7 @@ use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use std::sync::atomic::{AtomicBool, AtomicUsize};
 use std::time::{Duration, Instant};
 
+use pool::Absentees;
 pub use spawn::spawn;
 
 use crate::settings;
@@ -35,7 +36,15 @@ pub fn available() -> usize {
 /// raise become the caller's. A member's number always means the same thread. `size` is at most [`available`].
 #[inline]
 pub fn team(size: usize, body: &(impl Fn(usize) + Sync)) {
-    if size > 1 { pool::run(size, body) } else { body(0) }
+    if size > 1 { pool::run(size, body, Absentees::Dropped) } else { body(0) }
+}
+
+/// As [`team`], but the caller stands in for each member that has not arrived, so every number runs exactly once.
+///
+/// Nothing is contended, and in repeated calls each part of the data stays in one core's cache.
+#[inline]
+pub fn each_member(size: usize, body: &(impl Fn(usize) + Sync)) {
+    if size > 1 { pool::run(size, body, Absentees::Replaced) } else { body(0) }
 }
 
 /// Runs each of `0..tasks` once, started in that order, on at most `max_threads` threads.

@@ -54,15 +54,31 @@ pub fn forget_workers() {
     BUSY.store(false, Release);
 }
 
+/// What becomes of the members that have not arrived when the caller has done its own part.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Absentees {
+    Dropped,
+    /// The caller runs their parts.
+    Replaced,
+}
+
 /// See [`super::team`].
-pub fn run(size: usize, body: &(dyn Fn(usize) + Sync)) {
+pub fn run(size: usize, body: &(dyn Fn(usize) + Sync), absentees: Absentees) {
     prepare_for_fork();
-    if BUSY.swap(true, Acquire) {
-        return body(0);
-    }
     let job = Job { body, modes: Modes::current(), raised_flags: AtomicU32::new(0) };
-    let _offer = Offer::new(&job, hire(size.min(MAX_TEAM) - 1));
+    let offer = (!BUSY.swap(true, Acquire)).then(|| Offer::new(&job, hire(size.min(MAX_TEAM) - 1)));
     body(0);
+    if absentees == Absentees::Replaced {
+        let mailboxes = offer.as_ref().map_or(&[][..], |offer| offer.mailboxes);
+        (1..size).filter(|member| mailboxes.get(member - 1).is_none_or(Mailbox::withdraw)).for_each(body);
+    }
+}
+
+impl Mailbox {
+    /// Takes back an offer, unless the worker has arrived.
+    fn withdraw(&self) -> bool {
+        self.state.load(Relaxed) == OFFERED && self.state.compare_exchange(OFFERED, IDLE, Relaxed, Relaxed).is_ok()
+    }
 }
 
 /// Starts workers until there are `wanted` or the system refuses, and returns how many of them exist.
@@ -106,11 +122,8 @@ impl<'a> Offer<'a> {
 
 impl Drop for Offer<'_> {
     fn drop(&mut self) {
-        for Mailbox { state, .. } in self.mailboxes {
-            if state.load(Relaxed) == OFFERED {
-                // If this fails the worker has just arrived, and is waited for below.
-                let _ = state.compare_exchange(OFFERED, IDLE, Relaxed, Relaxed);
-            }
+        for mailbox in self.mailboxes {
+            mailbox.withdraw();
         }
         wait_until(|| self.mailboxes.iter().all(|mailbox| mailbox.state.load(Acquire) == IDLE));
         float_env::raise(self.job.raised_flags.load(Relaxed));

@@ -28,6 +28,9 @@ fn concurrent_callers_each_run_every_task_once() {
                     let runs: Vec<AtomicU32> = (0..tasks).map(|_| AtomicU32::new(0)).collect();
                     for_each(tasks, 8, |task| _ = runs[task].fetch_add(1, Relaxed));
                     assert!(runs.iter().all(|runs| runs.load(Relaxed) == 1));
+                    let runs = [const { AtomicU32::new(0) }; 5];
+                    each_member(runs.len(), &|member| _ = runs[member].fetch_add(1, Relaxed));
+                    assert_eq!(runs.map(AtomicU32::into_inner), [1; 5]);
                 }
             });
         }

@@ -1,0 +1,167 @@
+//! One thread's part of a product, from start to finish.
+
+use std::mem::MaybeUninit;
+use std::ops::Range;
+
+use super::blocks;
+use super::factor::{Packing, Panels};
+use super::job::{Job, scaled};
+use super::kernels::{DOT_ROWS, Dots, Kernels, Lookahead, MAX_DOT_COLUMNS};
+use super::plan::{Method, Plan, Reach, Supply};
+use super::sweep::Sweep;
+use crate::cpu::scratch;
+use crate::matrix::{Layout, MatRef, Scalar};
+use crate::simd::MAX_LANES;
+
+/// A block of C, whose rows start at a multiple of `mr` and whose columns at one of `nr`.
+pub struct Cell<'a, T> {
+    pub job: &'a Job<'a, T>,
+    pub kernels: &'a Kernels<T>,
+    pub rows: Range<usize>,
+    pub cols: Range<usize>,
+}
+
+/// Every function here needs the block as [`Job`] says.
+impl<T: Scalar> Cell<'_, T> {
+    #[inline(never)]
+    pub unsafe fn compute(&self, plan: &Plan) {
+        let geometry = &self.kernels.geometry;
+        let needed = plan.scratch(geometry).iter().sum::<usize>() * size_of::<T>();
+        scratch::with(needed, |start, bytes| {
+            let plan = if bytes < needed { &plan.frugal(geometry) } else { plan };
+            // SAFETY: the caller's promise, and the scratch is what the plan needs.
+            unsafe {
+                match plan.method {
+                    Method::Tiles => self.by_tiles(plan, start.cast()),
+                    Method::Dots => self.by_dots(plan, start.cast()),
+                }
+            }
+        });
+    }
+
+    unsafe fn by_tiles(&self, plan: &Plan, scratch: *mut T) {
+        let (job, geometry) = (self.job, &self.kernels.geometry);
+        let [a_size, b_size, _] = plan.scratch(geometry);
+        let (packed_a, packed_b) = (scratch, scratch.wrapping_add(a_size));
+        let buffer = packed_b.wrapping_add(b_size);
+        for cols in blocks(self.cols.clone(), plan.nc) {
+            for rows in blocks(job.rows_meeting(&self.rows, &cols), plan.mc) {
+                let block = Cell { rows: rows.clone(), cols: cols.clone(), ..*self };
+                // SAFETY: the caller's promise. Of the buffer's view only this block is used, which is the buffer.
+                unsafe {
+                    if plan.is_buffered {
+                        let ld = geometry.padded(rows.len());
+                        let origin = buffer.wrapping_sub(rows.start + cols.start * ld);
+                        let c = MatRef::from_raw(origin, rows.end, cols.end, Layout::ColMajor, ld);
+                        let job = &Job { beta: T::ZERO, c, half: None, ..*job };
+                        Cell { job, ..block }.sum_block(plan, packed_a, packed_b);
+                        self.job.merge(&rows, &cols, self.job.beta, |i, j| *buffer.add(i + j * ld));
+                    } else {
+                        block.sum_block(plan, packed_a, packed_b);
+                    }
+                }
+            }
+        }
+    }
+
+    /// The whole sum over k, for a cell of at most `mc` by `nc`.
+    #[inline(never)]
+    unsafe fn sum_block(&self, plan: &Plan, packed_a: *mut T, packed_b: *mut T) {
+        let &Self { job, kernels, ref rows, .. } = self;
+        let (mr, nr) = (kernels.geometry.mr, kernels.geometry.nr);
+        let packs_b = plan.b != Supply::InPlace;
+        for depth in blocks(0..job.size().2, plan.kc) {
+            let a = match plan.packs_a {
+                // SAFETY: the plan sized the scratch, and aligned the blocks of a symmetric factor.
+                true => unsafe { job.a.pack(kernels, rows, &depth, mr, packed_a) },
+                false => Panels::in_place(job.a.view, rows.start, depth.start, mr),
+            };
+            for cols in blocks(self.cols.clone(), if packs_b { nr } else { self.cols.len() }) {
+                if job.rows_meeting(rows, &cols).is_empty() {
+                    continue;
+                }
+                let b = match packs_b {
+                    // SAFETY: as for A.
+                    true => unsafe { job.b.pack(kernels, &cols, &depth, nr, packed_b) },
+                    false => Panels::in_place(job.b.view, cols.start, depth.start, nr),
+                };
+                let (beta, lookahead) = (job.beta_at(depth.start), lookahead(plan.reach, &a, &b));
+                let sweep = Sweep { rows: rows.clone(), cols, depth: depth.len(), a, b, beta, lookahead };
+                // SAFETY: the caller's promise.
+                unsafe {
+                    if plan.goes_across && !packs_b { sweep.across(job, kernels) } else { sweep.down(job, kernels) }
+                }
+            }
+        }
+    }
+
+    unsafe fn by_dots(&self, plan: &Plan, packed_b: *mut T) {
+        /// Rows for each call of a kernel that sees all the columns at once.
+        const STRIP: usize = 32;
+        let &Self { job, kernels, .. } = self;
+        let (geometry, a, b) = (&kernels.geometry, job.a.view, job.b.view);
+        let mut sums = MaybeUninit::<[T; STRIP * MAX_DOT_COLUMNS + MAX_LANES]>::uninit();
+        let out = sums.as_mut_ptr().cast::<T>();
+        let ahead = if plan.reach == Reach::Near { 0 } else { DOT_ROWS as isize * a.row_stride() };
+        for block in blocks(self.cols.clone(), plan.nc) {
+            let strip = if block.len() <= geometry.dot_columns { STRIP } else { DOT_ROWS };
+            for depth in blocks(0..job.size().2, plan.kc) {
+                let (mut b_start, mut b_col, mut conj_b) =
+                    (b.ptr_at(block.start, depth.start), b.row_stride(), b.is_conjugated());
+                if plan.b != Supply::InPlace {
+                    let width = geometry.padded(depth.len());
+                    (b_start, b_col, conj_b) = (packed_b, width as isize, false);
+                    let packing = Packing { kernels, start: packed_b, width, col: b_col, panel: 0 };
+                    // SAFETY: the plan sized the scratch.
+                    unsafe { packing.copy(b.transposed(), depth.clone(), block.clone()) };
+                }
+                for rows in blocks(self.rows.clone(), strip) {
+                    for cols in blocks(block.clone(), geometry.dot_columns) {
+                        if job.rows_meeting(&rows, &cols).is_empty() {
+                            continue;
+                        }
+                        let dots = Dots {
+                            rows: rows.len(),
+                            depth: depth.len(),
+                            a: a.ptr_at(rows.start, depth.start),
+                            a_row: a.row_stride(),
+                            ahead,
+                            conj_a: a.is_conjugated(),
+                            b: b_start.wrapping_offset((cols.start - block.start) as isize * b_col),
+                            b_col,
+                            conj_b,
+                            out,
+                        };
+                        let (alpha, width) = (job.alpha, cols.len());
+                        // SAFETY: the caller's promise, and the kernel writes the sums that are merged.
+                        unsafe {
+                            kernels.dots[width - 1](&dots);
+                            job.merge(&rows, &cols, job.beta_at(depth.start), |i, j| {
+                                scaled(*out.add(i * width + j), alpha)
+                            });
+                        }
+                    }
+                }
+            }
+        }
+    }
+}
+
+/// What the kernel should prefetch while it reads these panels.
+#[inline(always)]
+pub fn lookahead<T>(reach: Reach, a: &Panels<T>, b: &Panels<T>) -> Option<Lookahead> {
+    /// Steps of k that cover the latency of L2.
+    const STEPS: isize = 8;
+    let b = if b.is_packed {
+        STEPS * b.step
+    } else if b.row == 1 {
+        2 * b.next
+    } else {
+        b.next
+    };
+    match reach {
+        Reach::Near => None,
+        Reach::Far => Some(Lookahead { a: STEPS * a.step, b }),
+        Reach::StreamingA => Some(Lookahead { a: super::machine::tune(9, 2) as isize * a.next, b }),
+    }
+}

@@ -1,0 +1,179 @@
+//! A factor of a product, and the panels in which the kernels read it. All structure ends here.
+
+use std::ops::Range;
+
+use super::blocks;
+use super::kernels::{Kernels, Mirror, Transfer};
+use crate::matrix::{MatRef, Scalar, Uplo};
+use crate::problem::{Half, Symmetry};
+
+/// A matrix whose columns are numbered by k.
+#[derive(Clone, Copy)]
+pub struct Factor<'a, T> {
+    pub view: MatRef<'a, T>,
+    /// Set if only a triangle is stored.
+    pub half: Option<Half>,
+}
+
+/// A block of a factor, cut into panels of equally many rows. Distances are in elements.
+#[derive(Clone, Copy)]
+pub struct Panels<T> {
+    pub start: *const T,
+    /// From one row to the next within a panel.
+    pub row: isize,
+    /// From one k to the next.
+    pub step: isize,
+    /// From one panel to the next.
+    pub next: isize,
+    pub conjugated: bool,
+    pub is_packed: bool,
+}
+
+impl<T: Scalar> Panels<T> {
+    /// A view, read where it lies.
+    #[inline(always)]
+    pub fn in_place(view: MatRef<'_, T>, row: usize, depth: usize, width: usize) -> Self {
+        let (start, row, step) = (view.ptr_at(row, depth), view.row_stride(), view.col_stride());
+        Self { start, row, step, next: row * width as isize, conjugated: view.is_conjugated(), is_packed: false }
+    }
+
+    /// What [`Factor::pack`] writes: one panel after another, each with contiguous columns.
+    #[inline(always)]
+    pub fn packed(start: *const T, width: usize, depth: usize) -> Self {
+        Self { start, row: 1, step: width as isize, next: (width * depth) as isize, conjugated: false, is_packed: true }
+    }
+}
+
+/// Whether a vector can be read down a column.
+#[inline(always)]
+pub fn has_contiguous_columns<T: Scalar>(view: MatRef<'_, T>) -> bool {
+    view.row_stride() == 1 || view.rows() == 1
+}
+
+impl<'a, T: Scalar> Factor<'a, T> {
+    #[inline(always)]
+    pub fn general(view: MatRef<'a, T>) -> Self {
+        Self { view, half: None }
+    }
+
+    /// Packs a block into panels of `width` rows.
+    ///
+    /// # Safety
+    /// `target` must have room for whole panels. If the factor is symmetric, each range must start at a multiple of
+    /// `width`, and end at one or at the factor's end.
+    #[inline(always)]
+    pub unsafe fn pack(
+        &self,
+        kernels: &Kernels<T>,
+        rows: &Range<usize>,
+        depth: &Range<usize>,
+        width: usize,
+        target: *mut T,
+    ) -> Panels<T> {
+        let target = Packing { kernels, start: target, width, col: width as isize, panel: width * depth.len() };
+        // SAFETY: the caller's promise.
+        unsafe {
+            match self.half {
+                None => target.copy(self.view, rows.clone(), depth.clone()),
+                Some(half) => target.complete(self.view, half, rows, depth),
+            }
+        }
+        Panels::packed(target.start, width, depth.len())
+    }
+}
+
+/// Writable panels of `width` rows, with contiguous columns `col` apart.
+#[derive(Clone, Copy)]
+pub struct Packing<'k, T> {
+    pub kernels: &'k Kernels<T>,
+    pub start: *mut T,
+    pub width: usize,
+    pub col: isize,
+    /// From one panel to the next.
+    pub panel: usize,
+}
+
+impl<T: Scalar> Packing<'_, T> {
+    /// Fills the panels with a block of a general matrix.
+    #[inline(always)]
+    pub unsafe fn copy(&self, view: MatRef<'_, T>, rows: Range<usize>, cols: Range<usize>) {
+        let (kernel, source_stride) = match (view.row_stride(), view.col_stride()) {
+            (1, stride) => (self.kernels.copy, stride),
+            (stride, 1) => (self.kernels.transpose, stride),
+            // SAFETY: the caller's promise.
+            _ => return unsafe { self.gather(rows, cols, &|i, j| view.get(i, j)) },
+        };
+        let transfer = Transfer {
+            rows: rows.len(),
+            cols: cols.len(),
+            source: view.ptr_at(rows.start, cols.start),
+            source_stride,
+            conjugate: view.is_conjugated(),
+            target: self.start,
+            width: self.width,
+            target_col: self.col,
+            target_panel: self.panel,
+        };
+        // SAFETY: the caller's promise.
+        unsafe { kernel(&transfer) }
+    }
+
+    /// For reversed views, which only the recovery from a GPU's fault brings.
+    #[cold]
+    unsafe fn gather(&self, rows: Range<usize>, cols: Range<usize>, element: &dyn Fn(usize, usize) -> T) {
+        for (row, i) in rows.enumerate() {
+            let target = self.start.wrapping_add(row / self.width * self.panel + row % self.width);
+            for (col, j) in cols.clone().enumerate() {
+                // SAFETY: the caller's promise.
+                unsafe { *target.offset(col as isize * self.col) = element(i, j) };
+            }
+        }
+    }
+
+    /// Fills the panels with a block of a matrix of which one triangle is stored.
+    unsafe fn complete(&self, view: MatRef<'_, T>, half: Half, rows: &Range<usize>, cols: &Range<usize>) {
+        let image = half.symmetry.mirror(view);
+        let (lower, upper) = if half.uplo == Uplo::Lower { (view, image) } else { (image, view) };
+        let at = |row: usize, col: usize| Self {
+            start: self.start.wrapping_add((row - rows.start) * cols.len() + (col - cols.start) * self.width),
+            ..*self
+        };
+        let copy = |view, rows: Range<usize>, cols: Range<usize>| {
+            if !rows.is_empty() && !cols.is_empty() {
+                // SAFETY: the caller's promise.
+                unsafe { at(rows.start, cols.start).copy(view, rows, cols) }
+            }
+        };
+        copy(upper, rows.start..rows.end.min(cols.start), cols.clone());
+        for square in blocks(rows.start.max(cols.start)..rows.end.min(cols.end), self.width) {
+            copy(lower, square.clone(), cols.start..square.start);
+            let block = view.block(square.clone(), square.clone());
+            // SAFETY: the caller's promise.
+            unsafe { at(square.start, square.start).mirror(block, half) };
+            copy(upper, square.clone(), square.end..cols.end);
+        }
+        copy(lower, rows.start.max(cols.end)..rows.end, cols.clone());
+    }
+
+    /// Fills one panel, whose columns are `width` apart, with a whole square of which one triangle is stored.
+    #[inline(always)]
+    pub unsafe fn mirror(&self, view: MatRef<'_, T>, half: Half) {
+        let (order, target, width) = (view.rows(), self.start, self.width);
+        let (view, half) = match view.row_stride() {
+            1 => (view, half),
+            _ => (half.symmetry.mirror(view), Half { uplo: half.uplo.flipped(), ..half }),
+        };
+        if view.row_stride() != 1 {
+            let element = |i: usize, j: usize| match half.symmetry {
+                Symmetry::Hermitian if i == j => T::from_real(view.get(i, j).re()),
+                _ if (i >= j) == (half.uplo == Uplo::Lower) => view.get(i, j),
+                symmetry => symmetry.mirror(view).get(i, j),
+            };
+            // SAFETY: the caller's promise.
+            return unsafe { self.gather(0..order, 0..order, &element) };
+        }
+        let (source, source_col, conjugate) = (view.ptr_at(0, 0), view.col_stride(), view.is_conjugated());
+        // SAFETY: the caller's promise.
+        unsafe { (self.kernels.mirror)(&Mirror { order, half, source, source_col, conjugate, target, width }) }
+    }
+}

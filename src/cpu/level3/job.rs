@@ -1,0 +1,87 @@
+//! One product, in the form that the drivers share between threads.
+
+use std::ops::Range;
+
+use super::factor::Factor;
+use crate::matrix::{MatRef, Scalar, Uplo};
+use crate::problem::{Half, Symmetry};
+
+/// `C ← α A Bᵀ + β C`. With both factors lying along k, a transpose of the product only swaps them.
+///
+/// C is written through its shared view. So a function that computes some of it is unsafe, and needs that part to be
+/// writable and used by nothing else.
+#[derive(Clone, Copy)]
+pub struct Job<'a, T> {
+    pub alpha: T,
+    /// m×k. Vectors run down its columns.
+    pub a: Factor<'a, T>,
+    /// n×k
+    pub b: Factor<'a, T>,
+    pub beta: T,
+    /// m×n
+    pub c: MatRef<'a, T>,
+    /// Set if only a triangle of C is read and written.
+    pub half: Option<Half>,
+}
+
+impl<'a, T: Scalar> Job<'a, T> {
+    /// `C ← α A B + β C` for general matrices.
+    #[inline(always)]
+    pub fn general(alpha: T, a: MatRef<'a, T>, b: MatRef<'a, T>, beta: T, c: MatRef<'a, T>) -> Self {
+        Self { alpha, a: Factor::general(a), b: Factor::general(b.transposed()), beta, c, half: None }
+    }
+
+    /// m, n and k.
+    #[inline(always)]
+    pub fn size(&self) -> (usize, usize, usize) {
+        (self.c.rows(), self.c.cols(), self.a.view.cols())
+    }
+
+    #[inline(always)]
+    pub fn transposed(&self) -> Self {
+        let half = self.half.map(|half| Half { uplo: half.uplo.flipped(), ..half });
+        Self { a: self.b, b: self.a, c: self.c.transposed(), half, ..*self }
+    }
+
+    /// β for the block of k that starts at `depth`: only the first block scales.
+    #[inline(always)]
+    pub fn beta_at(&self, depth: usize) -> T {
+        if depth == 0 { self.beta } else { T::ONE }
+    }
+
+    /// Those of `rows` in which C has an element among `cols`.
+    #[inline(always)]
+    pub fn rows_meeting(&self, rows: &Range<usize>, cols: &Range<usize>) -> Range<usize> {
+        match self.half.map(|half| half.uplo) {
+            None => rows.clone(),
+            Some(Uplo::Lower) => rows.start.max(cols.start)..rows.end,
+            Some(Uplo::Upper) => rows.start..rows.end.min(cols.end),
+        }
+    }
+
+    /// `C ← term + β C` on a block, one element at a time. `term` counts from the block's corner.
+    #[inline(always)]
+    pub unsafe fn merge(&self, rows: &Range<usize>, cols: &Range<usize>, beta: T, term: impl Fn(usize, usize) -> T) {
+        let c = self.c;
+        let is_hermitian = T::IS_COMPLEX && self.half.is_some_and(|half| half.symmetry == Symmetry::Hermitian);
+        for j in cols.clone() {
+            let live = self.rows_meeting(rows, &(j..j + 1));
+            for i in live.clone() {
+                let (element, term) = (c.ptr_at(i, j).cast_mut(), term(i - rows.start, j - cols.start));
+                // SAFETY: the caller's promise.
+                unsafe { *element = if beta == T::ZERO { term } else { term + scaled(*element, beta) } };
+            }
+            if is_hermitian && live.contains(&j) {
+                let element = c.ptr_at(j, j).cast_mut();
+                // SAFETY: the caller's promise.
+                unsafe { *element = T::from_real((*element).re()) };
+            }
+        }
+    }
+}
+
+/// `value · factor`. A real factor scales each part alone, so that an infinite part meets no zero.
+#[inline(always)]
+pub fn scaled<T: Scalar>(value: T, factor: T) -> T {
+    if factor.im() == T::Real::ZERO { value.scale(factor.re()) } else { value * factor }
+}

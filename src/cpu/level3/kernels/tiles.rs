@@ -1,0 +1,285 @@
+//! The micro-kernel: `C ← α A B + β C` on a run of equal tiles.
+//!
+//! Every element is summed in the order of k and finished by the same operations, so its bits depend neither on the
+//! tile that it falls in nor on what was packed.
+
+use super::sums::{Sums, each};
+use super::{Geometry, MAX_COLUMNS, MAX_VECTORS, first_elements, load, store, unroll, vectorised};
+use crate::matrix::{Scalar, Uplo};
+use crate::problem::{Half, Symmetry};
+use crate::settings::Isa;
+use crate::simd::{Vector, prefetch, prefetch_l2};
+
+/// A run of tiles, all of whose elements of A and B must be readable, and of C writable. Distances are in elements.
+pub struct Tiles<T> {
+    /// At least one.
+    pub count: usize,
+    /// Of each tile. Its columns are the kernel's.
+    pub rows: usize,
+    pub depth: usize,
+    /// Its columns are contiguous.
+    pub a: *const T,
+    /// From one k to the next.
+    pub a_step: isize,
+    /// From one tile to the next.
+    pub a_next: isize,
+    pub conj_a: bool,
+    pub b: *const T,
+    pub b_step: isize,
+    pub b_col: isize,
+    pub b_next: isize,
+    pub conj_b: bool,
+    /// Its columns are contiguous.
+    pub c: *mut T,
+    pub c_col: isize,
+    pub c_next: isize,
+    pub alpha: T,
+    pub beta: T,
+    /// Set if the diagonal of a triangular C crosses the one tile.
+    pub half: Option<Half>,
+    /// The row in which it crosses the first column, which may lie above the tile.
+    pub diagonal: isize,
+    /// Set if the operands may lie beyond the nearest caches.
+    pub lookahead: Option<Lookahead>,
+}
+
+/// How far from each element that is read lies one that will be wanted soon.
+#[derive(Clone, Copy, Debug)]
+pub struct Lookahead {
+    pub a: isize,
+    pub b: isize,
+}
+
+const LINE: usize = 64;
+
+/// Tiles of `MV` vectors, the last perhaps partial, by `NR` columns, with any strides.
+pub unsafe fn strided<V: Vector<Elem = T::Real>, T: Scalar, const MV: usize, const NR: usize>(tiles: &Tiles<T>) {
+    if const { Sums::<V, T, MV, NR>::VECTORS == MV && Sums::<V, T, MV, NR>::COLUMNS == NR } {
+        // SAFETY: the caller's promise.
+        vectorised!(V, unsafe { Sums::<V, T, MV, NR>::run_strided(tiles) });
+    }
+}
+
+/// Full tiles down one panel of B, from panels that are packed one after another.
+pub unsafe fn packed<V: Vector<Elem = T::Real>, T: Scalar>(tiles: &Tiles<T>) {
+    // SAFETY: the caller's promise.
+    vectorised!(V, unsafe { Sums::<V, T, MAX_VECTORS, MAX_COLUMNS>::run_packed(tiles) });
+}
+
+/// Every function here needs the promises of [`Tiles`].
+impl<V: Vector<Elem = T::Real>, T: Scalar, const MV: usize, const NR: usize> Sums<V, T, MV, NR> {
+    #[inline(always)]
+    unsafe fn run_strided(t: &Tiles<T>) {
+        let (mut a, mut b, mut c) = (t.a, t.b, t.c);
+        let last = first_elements::<V, T>(t.rows - (Self::ROWS - Self::LANES));
+        let is_full = t.rows == Self::ROWS;
+        for _ in 0..t.count {
+            let mut sums = Self::zero();
+            // SAFETY: the caller's promise.
+            unsafe {
+                if t.lookahead.is_some() {
+                    unroll!(j in 0..Self::COLUMNS => Self::prefetch_column(c.wrapping_offset(j as isize * t.c_col)));
+                }
+                match (is_full, t.lookahead) {
+                    (true, None) => sums.add_strided(t, a, None, b, None),
+                    (false, None) => sums.add_strided(t, a, Some(last), b, None),
+                    (true, Some(ahead)) => sums.add_strided(t, a, None, b, Some(ahead)),
+                    (false, Some(ahead)) => sums.add_strided(t, a, Some(last), b, Some(ahead)),
+                }
+                sums.finish(t.conj_a, t.conj_b);
+                sums.scale(t.alpha);
+                if let Some(half) = t.half {
+                    return sums.update_triangle(t, half);
+                } else if const { !matches!(V::ISA, Isa::Avx512) } && is_full {
+                    // Only AVX-512 masks a store for nothing.
+                    sums.update(t, c, &Edge(None));
+                } else {
+                    sums.update(t, c, &Edge(Some(last)));
+                }
+            }
+            (a, b, c) = (a.wrapping_offset(t.a_next), b.wrapping_offset(t.b_next), c.wrapping_offset(t.c_next));
+        }
+    }
+
+    #[inline(always)]
+    unsafe fn add_strided(
+        &mut self,
+        t: &Tiles<T>,
+        mut a: *const T,
+        last: Option<V::Mask>,
+        mut b: *const T,
+        lookahead: Option<Lookahead>,
+    ) {
+        let mut left = t.depth;
+        while left != 0 {
+            if let Some(ahead) = lookahead {
+                Self::prefetch_lines(a.wrapping_offset(ahead.a), Self::ROWS);
+                // Taking the columns in turn reaches every line, whichever way B is stored.
+                let column = left % Self::COLUMNS.next_power_of_two();
+                prefetch(b.wrapping_offset(ahead.b + column as isize * t.b_col));
+            }
+            // SAFETY: the caller's promise.
+            unsafe { self.rank1(a, last, b, t.b_col) };
+            (a, b, left) = (a.wrapping_offset(t.a_step), b.wrapping_offset(t.b_step), left - 1);
+        }
+    }
+
+    #[inline(always)]
+    unsafe fn run_packed(t: &Tiles<T>) {
+        const UNROLL: usize = 4;
+        /// Steps of k that cover the latency of L2.
+        const AHEAD: usize = 8;
+        let (mut a, mut c) = (t.a, t.c);
+        // The next panel of B comes from L3 or memory, a little in each round of the whole run.
+        let mut next_b = t.b.wrapping_add(t.depth * Self::COLUMNS);
+        let next_b_bytes = (UNROLL * Self::COLUMNS * size_of::<T>()).div_ceil(t.count).min(LINE);
+        for _ in 0..t.count {
+            let (mut sums, mut b) = (Self::zero(), t.b);
+            // SAFETY: the caller's promise.
+            unsafe {
+                macro_rules! rounds {
+                    ($count:expr) => {
+                        for _ in 0..$count {
+                            prefetch_l2(next_b);
+                            next_b = next_b.wrapping_byte_add(next_b_bytes);
+                            unroll!(p in 0..UNROLL => {
+                                if const { matches!(V::ISA, Isa::Avx512) } {
+                                    Self::prefetch_lines(a.wrapping_add((p + AHEAD) * Self::ROWS), Self::ROWS);
+                                    prefetch(b.wrapping_add((p + 2 * AHEAD) * Self::COLUMNS));
+                                }
+                                sums.rank1(a.add(p * Self::ROWS), None, b.add(p * Self::COLUMNS), 1);
+                            });
+                            (a, b) = (a.add(UNROLL * Self::ROWS), b.add(UNROLL * Self::COLUMNS));
+                        }
+                    };
+                }
+                // C is fetched a column at a time, since all at once would take every fill buffer.
+                let (mut left, mut column) = (t.depth / UNROLL, 0);
+                while left != 0 {
+                    Self::prefetch_column(c.wrapping_offset(column as isize * t.c_col));
+                    column += 1;
+                    let now = if column < Self::COLUMNS { left.min(4) } else { left };
+                    rounds!(now);
+                    left -= now;
+                }
+                for _ in 0..t.depth % UNROLL {
+                    sums.rank1(a, None, b, 1);
+                    (a, b) = (a.add(Self::ROWS), b.add(Self::COLUMNS));
+                }
+                sums.finish(false, false);
+                sums.scale(t.alpha);
+                sums.update(t, c, &Edge(None));
+            }
+            c = c.wrapping_add(Self::ROWS);
+        }
+    }
+
+    #[inline(always)]
+    fn prefetch_lines(start: *const T, elements: usize) {
+        unroll!(line in [0 1 2], Self::VECTORS => if line * LINE < elements * size_of::<T>() {
+            prefetch(start.wrapping_byte_add(line * LINE));
+        });
+    }
+
+    /// A column of C, which may straddle one more line.
+    #[inline(always)]
+    fn prefetch_column(column: *const T) {
+        Self::prefetch_lines(column, Self::ROWS);
+        prefetch(column.wrapping_add(Self::ROWS - 1));
+    }
+
+    /// `C ← self + β C`. All is read before any is written: a load stalls behind a store that its masked lanes overlap.
+    #[inline(always)]
+    unsafe fn update(&mut self, t: &Tiles<T>, c: *mut T, region: &impl Region<V>) {
+        let (re, im, c_col) = (V::splat(t.beta.re()), V::splat(t.beta.im()), t.c_col);
+        macro_rules! at {
+            ($j:ident, $v:ident) => {
+                (
+                    c.wrapping_offset($j as isize * c_col).wrapping_add($v * Self::LANES),
+                    region.mask($j, $v, Self::VECTORS),
+                )
+            };
+        }
+        // SAFETY: the caller's promise.
+        unsafe {
+            if const { T::IS_COMPLEX } && t.beta.im() != T::Real::ZERO {
+                each!(j, v in Self => {
+                    let (address, mask) = at!(j, v);
+                    self.columns[j][v] = load::<V, T>(address, mask).mul_complex(re, im).add(self.columns[j][v]);
+                });
+            } else if t.beta.re() != T::Real::ZERO {
+                each!(j, v in Self => {
+                    let (address, mask) = at!(j, v);
+                    self.columns[j][v] = load::<V, T>(address, mask).mul_add(re, self.columns[j][v]);
+                });
+            }
+            each!(j, v in Self => {
+                let (address, mask) = at!(j, v);
+                store(region.trim(j, v, self.columns[j][v]), address, mask);
+            });
+        }
+    }
+
+    #[inline(always)]
+    unsafe fn update_triangle(&mut self, t: &Tiles<T>, half: Half) {
+        let parts = const { Geometry::of::<V, T>().parts };
+        // The diagonal is at most a tile's width above the tile, so its bit fits with that much room below.
+        let first = 1u64 << (t.diagonal * parts as isize + MAX_COLUMNS as isize);
+        let (inside, outside) = match half.uplo {
+            Uplo::Lower => (first.wrapping_neg(), 0),
+            Uplo::Upper => ((first << parts).wrapping_neg(), u64::MAX),
+        };
+        let imaginary = if T::IS_COMPLEX && half.symmetry == Symmetry::Hermitian { first << 1 } else { 0 };
+        let region = Triangle { edge: inside, flip: outside, rows: !(u64::MAX << (t.rows * parts)), imaginary, parts };
+        // SAFETY: the caller's promise.
+        unsafe { self.update(t, t.c, &region) }
+    }
+}
+
+/// The part of a tile that belongs to C.
+trait Region<V: Vector> {
+    /// The lanes of vector `v` of `vectors` in column `j`, unless it has them all.
+    fn mask(&self, j: usize, v: usize, vectors: usize) -> Option<V::Mask>;
+
+    /// What is stored of a result.
+    #[inline(always)]
+    fn trim(&self, _j: usize, _v: usize, result: V) -> V {
+        result
+    }
+}
+
+/// All but the lanes that are masked off each column's last vector.
+struct Edge<Mask>(Option<Mask>);
+
+impl<V: Vector> Region<V> for Edge<V::Mask> {
+    #[inline(always)]
+    fn mask(&self, _: usize, v: usize, vectors: usize) -> Option<V::Mask> {
+        if v + 1 == vectors { self.0 } else { None }
+    }
+}
+
+/// One side of a diagonal. Each field has a bit for each real number down a column.
+struct Triangle {
+    /// What lies below the boundary in the first column, starting `MAX_COLUMNS` bits above the tile.
+    edge: u64,
+    /// All ones if the triangle is above the boundary.
+    flip: u64,
+    rows: u64,
+    /// As `edge`: the imaginary part of a Hermitian diagonal.
+    imaginary: u64,
+    parts: usize,
+}
+
+impl<V: Vector> Region<V> for Triangle {
+    #[inline(always)]
+    fn mask(&self, j: usize, v: usize, _: usize) -> Option<V::Mask> {
+        let column = ((self.edge >> (MAX_COLUMNS - j * self.parts)) ^ self.flip) & self.rows;
+        Some(V::mask_from_bits((column >> (v * V::LANES)) as u32))
+    }
+
+    #[inline(always)]
+    fn trim(&self, j: usize, v: usize, result: V) -> V {
+        let lanes = self.imaginary >> (MAX_COLUMNS - j * self.parts + v * V::LANES);
+        V::select(V::mask_from_bits(lanes as u32), V::zero(), result)
+    }
+}

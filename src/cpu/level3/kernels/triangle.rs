@@ -1,0 +1,200 @@
+//! `X ← α L X` and `X ← α L⁻¹ X` for a lower triangular L, with a right-hand side in each lane.
+//!
+//! A tile of unknowns takes the product with all earlier ones, then meets its own small triangle element by element,
+//! so nothing is ever multiplied by a zero from the other triangle.
+
+use super::sums::{Sums, each};
+use super::{MAX_COLUMNS, MAX_VECTORS, first_elements, load, signs, store, unroll, vectorised};
+use crate::matrix::Scalar;
+use crate::settings::Isa;
+use crate::simd::Vector;
+
+/// A triangle, which must be readable, and at most a tile's height of right-hand sides, which must be writable.
+pub struct Slab<T> {
+    pub order: usize,
+    /// The right-hand sides, which are contiguous.
+    pub width: usize,
+    pub x: *mut T,
+    /// From one unknown to the next.
+    pub x_step: isize,
+    /// Only what is below the diagonal is read through this.
+    pub l: *const T,
+    pub l_row: isize,
+    pub l_col: isize,
+    pub conjugated: bool,
+    /// The diagonal, or for a solve its reciprocals, and their stride. `None` stands for ones.
+    pub diagonal: Option<(*const T, isize)>,
+    pub alpha: T,
+}
+
+pub unsafe fn apply<V: Vector<Elem = T::Real>, T: Scalar, const SOLVE: bool, const MV: usize>(slab: &Slab<T>) {
+    if const { Block::<V, T, MV>::VECTORS == MV } {
+        // SAFETY: the caller's promise.
+        vectorised!(V, unsafe { Block::<V, T, MV>::run::<SOLVE>(slab) });
+    }
+}
+
+/// A column for each of some consecutive unknowns.
+type Block<V, T, const MV: usize> = Sums<V, T, MV, MAX_COLUMNS>;
+
+/// Every function here needs the promises of [`Slab`].
+impl<V: Vector<Elem = T::Real>, T: Scalar, const MV: usize> Block<V, T, MV> {
+    #[inline(always)]
+    unsafe fn run<const SOLVE: bool>(s: &Slab<T>) {
+        let last = first_elements::<V, T>(s.width - (Self::ROWS - Self::LANES));
+        // The first block takes the remainder, because it alone has no product to sum.
+        let (later_blocks, first_size) = ((s.order - 1) / Self::COLUMNS, (s.order - 1) % Self::COLUMNS + 1);
+        for turn in 0..=later_blocks {
+            // A product overwrites unknowns that later ones need, so it starts from the end.
+            let block = if SOLVE { turn } else { later_blocks - turn };
+            let (start, size) =
+                if block == 0 { (0, first_size) } else { (first_size + (block - 1) * Self::COLUMNS, Self::COLUMNS) };
+            let mut sums = Self::zero();
+            // SAFETY: the caller's promise.
+            unsafe {
+                if s.width == Self::ROWS {
+                    sums.add_earlier(s, start, None);
+                } else {
+                    sums.add_earlier(s, start, Some(last));
+                }
+                sums.finish(false, s.conjugated);
+                if const { SOLVE } {
+                    sums.substitute(s, start, size, last);
+                } else {
+                    sums.add_own_triangle(s, start, size, last);
+                }
+                if const { !matches!(V::ISA, Isa::Avx512) } && s.width == Self::ROWS {
+                    sums.store(s, start, size, None);
+                } else {
+                    sums.store(s, start, size, Some(last));
+                }
+            }
+        }
+    }
+
+    #[inline(always)]
+    unsafe fn add_earlier(&mut self, s: &Slab<T>, start: usize, last: Option<V::Mask>) {
+        let (mut x, mut l) = (s.x.cast_const(), s.l.wrapping_offset(start as isize * s.l_row));
+        for _ in 0..start {
+            // SAFETY: the caller's promise.
+            unsafe { self.rank1(x, last, l, s.l_row) };
+            (x, l) = (x.wrapping_offset(s.x_step), l.wrapping_offset(s.l_col));
+        }
+    }
+
+    /// Turns the sums over earlier unknowns into these unknowns.
+    #[inline(always)]
+    unsafe fn substitute(&mut self, s: &Slab<T>, start: usize, size: usize, last: V::Mask) {
+        let is_scaled = s.alpha != T::ONE;
+        // SAFETY: the caller's promise.
+        unsafe {
+            unroll!(j in 0..Self::COLUMNS => if j < size {
+                let mut given = Column::<V, T, MV>::load(s, start + j, last, false);
+                if is_scaled {
+                    given = given.times(s.alpha);
+                }
+                unroll!(v in [0 1 2], Self::VECTORS => self.columns[j][v] = given.plain[v].sub(self.columns[j][v]));
+            });
+            unroll!(j in 0..Self::COLUMNS => if j < size {
+                let mut x = Column::<V, T, MV>::new(self.columns[j], s.conjugated);
+                if let Some((diagonal, stride)) = s.diagonal {
+                    x = x.times(*diagonal.offset((start + j) as isize * stride));
+                }
+                self.columns[j] = x.plain;
+                unroll!(i in 0..Self::COLUMNS => if i > j && i < size {
+                    x.add_to::<true>(&mut self.columns[i], Self::element(s, start, i, j));
+                });
+            });
+        }
+    }
+
+    #[inline(always)]
+    unsafe fn add_own_triangle(&mut self, s: &Slab<T>, start: usize, size: usize, last: V::Mask) {
+        // SAFETY: the caller's promise.
+        unsafe {
+            unroll!(j in 0..Self::COLUMNS => if j < size {
+                let x = Column::<V, T, MV>::load(s, start + j, last, s.conjugated);
+                if let Some((diagonal, stride)) = s.diagonal {
+                    x.add_to::<false>(&mut self.columns[j], *diagonal.offset((start + j) as isize * stride));
+                } else {
+                    unroll!(v in [0 1 2], Self::VECTORS => self.columns[j][v] = self.columns[j][v].add(x.plain[v]));
+                }
+                unroll!(i in 0..Self::COLUMNS => if i > j && i < size {
+                    x.add_to::<false>(&mut self.columns[i], Self::element(s, start, i, j));
+                });
+            });
+        }
+        if s.alpha != T::ONE {
+            self.scale(s.alpha);
+        }
+    }
+
+    #[inline(always)]
+    unsafe fn element(s: &Slab<T>, start: usize, i: usize, j: usize) -> T {
+        let corner = s.l.wrapping_offset(start as isize * (s.l_row + s.l_col));
+        // SAFETY: the caller's promise.
+        unsafe { *corner.wrapping_offset(j as isize * s.l_col).wrapping_offset(i as isize * s.l_row) }
+    }
+
+    #[inline(always)]
+    unsafe fn store(&self, s: &Slab<T>, start: usize, size: usize, last: Option<V::Mask>) {
+        let (x, x_step) = (s.x, s.x_step);
+        each!(j, v in Self => if j < size {
+            // SAFETY: the caller's promise.
+            unsafe {
+                let address = x.offset((start + j) as isize * x_step).add(v * Self::LANES);
+                store(self.columns[j][v], address, Self::mask(v, last));
+            }
+        });
+    }
+}
+
+/// One unknown across the right-hand sides, ready to be multiplied by elements or by their conjugates.
+struct Column<V, T, const MV: usize> {
+    plain: [V; MAX_VECTORS],
+    /// What turns a swapped pair into the number times i, or times −i for conjugates.
+    turn: V,
+    element: std::marker::PhantomData<T>,
+}
+
+impl<V: Vector<Elem = T::Real>, T: Scalar, const MV: usize> Column<V, T, MV> {
+    #[inline(always)]
+    fn new(plain: [V; MAX_VECTORS], conjugates: bool) -> Self {
+        Self { plain, turn: signs(!conjugates, conjugates), element: std::marker::PhantomData }
+    }
+
+    #[inline(always)]
+    unsafe fn load(s: &Slab<T>, unknown: usize, last: V::Mask, conjugates: bool) -> Self {
+        let mut plain = [V::zero(); MAX_VECTORS];
+        // SAFETY: the caller's promise.
+        unroll!(v in [0 1 2], MV => plain[v] = unsafe {
+            let address = s.x.offset(unknown as isize * s.x_step).add(v * Block::<V, T, MV>::LANES);
+            load(address, Block::<V, T, MV>::mask(v, Some(last)))
+        });
+        Self::new(plain, conjugates)
+    }
+
+    #[inline(always)]
+    fn times(mut self, factor: T) -> Self {
+        unroll!(v in [0 1 2], MV => {
+            let x = self.plain[v];
+            self.plain[v] = x.mul(V::splat(factor.re()));
+            if const { T::IS_COMPLEX } {
+                self.plain[v] = x.swap_pairs().mul_add(V::splat(factor.im()).flip_signs(self.turn), self.plain[v]);
+            }
+        });
+        self
+    }
+
+    /// `sums ← sums ± self · factor`
+    #[inline(always)]
+    fn add_to<const SUBTRACT: bool>(&self, sums: &mut [V; MAX_VECTORS], factor: T) {
+        unroll!(part in [0 1], T::PRECISION.parts() => unroll!(v in [0 1 2], MV => {
+            let (x, factor) = match part {
+                0 => (self.plain[v], V::splat(factor.re())),
+                _ => (self.plain[v].swap_pairs().flip_signs(self.turn), V::splat(factor.im())),
+            };
+            sums[v] = if const { SUBTRACT } { x.neg_mul_add(factor, sums[v]) } else { x.mul_add(factor, sums[v]) };
+        }));
+    }
+}

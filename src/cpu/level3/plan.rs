@@ -1,0 +1,273 @@
+//! How to compute a product: a pure function of its shape and of the machine.
+//!
+//! The thread count has no say in the form or in `kc`, which alone fix the order of each sum, and so the bits.
+
+use super::even_block;
+use super::factor::{Factor, has_contiguous_columns};
+use super::job::Job;
+use super::kernels::{DOT_ROWS, Geometry};
+use super::machine::tune;
+use crate::cpu::scratch::STACK_BYTES;
+use crate::matrix::{MatRef, Scalar};
+
+/// The longest side of a product that is computed without a plan, threads or the heap.
+pub const SMALL: usize = 64;
+/// The longest side that is too short to repay packing the factor that it reuses.
+pub const THIN: usize = 32;
+/// What every first-level cache holds.
+const L1_BYTES: usize = 32 << 10;
+
+/// Which ways a matrix can be read a vector at a time.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Storage {
+    /// Down its columns.
+    pub down: bool,
+    /// Along its rows.
+    pub along: bool,
+    /// Neither way, and not even element by element: half of it is missing.
+    pub is_half: bool,
+}
+
+impl Storage {
+    #[inline(always)]
+    fn of<T: Scalar>(view: MatRef<'_, T>, is_half: bool) -> Self {
+        let (down, along) = (has_contiguous_columns(view), has_contiguous_columns(view.transposed()));
+        Self { down: down && !is_half, along: along && !is_half, is_half }
+    }
+}
+
+/// All that a plan needs to know of a [`Job`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Shape {
+    pub m: usize,
+    pub n: usize,
+    pub k: usize,
+    pub a: Storage,
+    pub b: Storage,
+    pub c: Storage,
+    pub is_triangle: bool,
+}
+
+/// Which dimension the lanes of a vector run along.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Method {
+    /// m: sums of outer products.
+    Tiles,
+    /// k: dot products.
+    Dots,
+}
+
+/// A method, and whether it is applied to the transposed product.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Form {
+    pub method: Method,
+    pub is_transposed: bool,
+}
+
+impl Shape {
+    #[inline(always)]
+    pub fn of<T: Scalar>(job: &Job<'_, T>) -> Self {
+        let storage = |factor: Factor<'_, T>| Storage::of(factor.view, factor.half.is_some());
+        let (m, n, k) = job.size();
+        let (a, b, c) = (storage(job.a), storage(job.b), Storage::of(job.c, false));
+        Self { m, n, k, a, b, c, is_triangle: job.half.is_some() }
+    }
+
+    #[inline(always)]
+    pub fn transposed(&self) -> Self {
+        let c = Storage { down: self.c.along, along: self.c.down, ..self.c };
+        Self { m: self.n, n: self.m, a: self.b, b: self.a, c, ..*self }
+    }
+
+    /// The cheapest form. Only a thin product has a real choice.
+    #[inline(always)]
+    pub fn form(&self, geometry: &Geometry) -> Form {
+        let mut best = (usize::MAX, Form { method: Method::Tiles, is_transposed: !self.c.down && self.c.along });
+        if self.m.min(self.n) <= THIN {
+            for (shape, is_transposed) in [(*self, false), (self.transposed(), true)] {
+                for (cost, method) in
+                    [(shape.tiles_cost(geometry), Method::Tiles), (shape.dots_cost(geometry), Method::Dots)]
+                {
+                    if cost < best.0 {
+                        best = (cost, Form { method, is_transposed });
+                    }
+                }
+            }
+        }
+        best.1
+    }
+
+    /// In vector operations, of which a core does about two a cycle.
+    #[inline(always)]
+    fn tiles_cost(&self, geometry: &Geometry) -> usize {
+        let &Self { m, n, k, .. } = self;
+        let vectors = geometry.vectors(m);
+        // A step of k waits four cycles for the last, however little it has to do.
+        let sums = (vectors * (n * geometry.parts + 1)).max(8) * k;
+        let packing = if self.a.down { 0 } else { 40 + 5 * vectors * geometry.padded(k) };
+        let merging = if self.c.down { 0 } else { 100 + m * n * (2 + geometry.parts) };
+        sums + packing + 3 * vectors * n + merging
+    }
+
+    #[inline(always)]
+    fn dots_cost(&self, geometry: &Geometry) -> usize {
+        if !self.a.along || self.b.is_half {
+            return usize::MAX;
+        }
+        let (m, n, vectors) = (self.m.next_multiple_of(DOT_ROWS), self.n, geometry.vectors(self.k));
+        let sums = m * vectors * (n * geometry.parts * 5 / 4 + 1);
+        let packing = if self.b.along { 0 } else { 40 + 5 * vectors * geometry.padded(n) };
+        100 + sums + packing + m * n * 10 * geometry.parts
+    }
+
+    /// Roughly the cycles that one core takes, arithmetic and traffic together.
+    pub fn cycles(&self, geometry: &Geometry) -> usize {
+        let (m, n, k) = (geometry.vectors(self.m), self.n, self.k);
+        let outputs = (m * n) >> usize::from(self.is_triangle);
+        outputs.saturating_mul(k * geometry.parts / 2 + 2).saturating_add((m + geometry.vectors(n)) * k * 2)
+    }
+}
+
+/// How B reaches the kernel.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Supply {
+    InPlace,
+    /// Each thread packs what it needs just before it uses it.
+    Private,
+    /// The team packs each block once, for all its rows.
+    Shared,
+}
+
+/// How far the operands lie from the core.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Reach {
+    /// They all fit its first cache.
+    Near,
+    Far,
+    /// A passes through once, a few columns side by side.
+    StreamingA,
+}
+
+/// The blocking of a product in its chosen form.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Plan {
+    pub method: Method,
+    pub mc: usize,
+    pub nc: usize,
+    pub kc: usize,
+    pub packs_a: bool,
+    pub b: Supply,
+    /// Whether each block of C is summed in scratch, because C cannot be written a vector at a time.
+    pub is_buffered: bool,
+    /// Whether a block is swept row by row.
+    pub goes_across: bool,
+    pub reach: Reach,
+}
+
+impl Plan {
+    pub fn new(shape: &Shape, method: Method, geometry: &Geometry, l2_bytes: usize) -> Self {
+        let &Shape { m, n, k, .. } = shape;
+        let &Geometry { bytes, mr, nr, .. } = geometry;
+        let fits = |elements: usize, room: usize| elements.saturating_mul(bytes) <= room;
+        let reach = if fits((m + n) * k + m * n, L1_BYTES) { Reach::Near } else { Reach::Far };
+        let (b, is_buffered) = (Supply::InPlace, false);
+        let mut plan = Self { method, mc: m, nc: n, kc: k, packs_a: false, b, is_buffered, goes_across: true, reach };
+        if method == Method::Dots {
+            // A tile's rows of A stay in L1 while the columns of B pass.
+            plan.kc = even_block(k, L1_BYTES / 2 / DOT_ROWS / bytes, geometry.lanes);
+            plan.nc = n.min(2 * THIN);
+            plan.b = if shape.b.along { Supply::InPlace } else { Supply::Private };
+            return plan;
+        }
+
+        // A packed block of A fills half of L2. A deeper one would visit C less often, but B more.
+        let (block, mut depth) =
+            (l2_bytes * tune(0, 50) / 100 / bytes, tune(1, if mr * bytes > 64 { 384 } else { 256 }));
+        let is_small = m.max(n).max(k) <= SMALL;
+        plan.packs_a = !shape.a.down || !(n <= tune(2, THIN) || is_small || reach == Reach::Near);
+        plan.is_buffered = !shape.c.down;
+        if shape.b.is_half {
+            plan.b = Supply::Private;
+        }
+        let (mut rows, mut cols) = (m, n);
+        if !plan.packs_a {
+            if m > 4 * mr && !fits(m * k, l2_bytes / 2) {
+                // Memory streams best down a few columns, while their block of C waits in L2.
+                (plan.reach, depth, rows) = (Reach::StreamingA, tune(3, 16), block / 2 / n);
+            } else {
+                depth = tune(4, 128);
+            }
+            plan.goes_across = n > nr || m <= mr;
+        } else if n <= tune(2, THIN) || is_small {
+            // One panel at a time, which is used up while it is in L1.
+            (depth, rows) = (STACK_BYTES * 3 / 4 / bytes / mr, mr);
+        } else {
+            plan.goes_across = m <= mr;
+            if m >= tune(5, 400) && k >= THIN && n >= 128 && !plan.is_buffered {
+                plan.b = Supply::Shared;
+            } else if !shape.b.along && m > tune(6, 96) && k >= THIN {
+                plan.b = Supply::Private;
+            }
+        }
+        if plan.b == Supply::InPlace && shape.b.down && !shape.b.along && n > 4 * THIN && !fits(n * k, l2_bytes / 2) {
+            // As for a streaming A.
+            (depth, cols) = (depth.min(tune(7, 32)), block / 2 / m.min(rows).max(1));
+        }
+        // A symmetric factor's diagonal squares must not be cut.
+        let unit = if shape.a.is_half {
+            mr
+        } else if shape.b.is_half {
+            nr
+        } else {
+            4
+        };
+        plan.kc = even_block(k, depth, unit);
+        if plan.packs_a {
+            rows = rows.min(block / plan.kc);
+        }
+        if plan.is_buffered {
+            cols = cols.min(SMALL);
+            rows = rows.min(block / 4 / cols);
+        }
+        (plan.mc, plan.nc) = (even_block(m, rows, mr), even_block(n, cols, nr));
+        plan
+    }
+
+    /// The elements of scratch that one thread needs for A, for B and for C. Each part is whole vectors.
+    #[inline(always)]
+    pub fn scratch(&self, geometry: &Geometry) -> [usize; 3] {
+        let b = match (self.b, self.method) {
+            (Supply::InPlace, _) => 0,
+            (_, Method::Tiles) => geometry.padded(geometry.nr * self.kc),
+            (_, Method::Dots) => self.nc * geometry.padded(self.kc),
+        };
+        let a = if self.packs_a { self.mc.next_multiple_of(geometry.mr) * self.kc } else { 0 };
+        [a, b, if self.is_buffered { geometry.padded(self.mc) * self.nc } else { 0 }]
+    }
+
+    /// A slower plan whose scratch fits the stack.
+    #[cold]
+    pub fn frugal(&self, geometry: &Geometry) -> Self {
+        // A multiple of every `mr` and `nr`.
+        const DEPTH: usize = 48;
+        Self { mc: geometry.mr, nc: geometry.nr, kc: self.kc.min(DEPTH), ..*self }
+    }
+}
+
+/// The threads that repay their dispatch on work of this many cycles.
+pub fn useful_threads(cycles: usize) -> usize {
+    cycles / tune(8, 12_000)
+}
+
+/// Rows and columns of a grid of about `cells` cells over an m×n result, whose rows weigh `row_weight` columns.
+///
+/// It is the grid whose largest cell takes the least arithmetic and the least traffic for its factors.
+pub fn grid(m: usize, n: usize, cells: usize, row_weight: usize, geometry: &Geometry) -> (usize, usize) {
+    let (row_panels, col_panels) = (m.div_ceil(geometry.mr), n.div_ceil(geometry.nr));
+    let shape = |down: usize| (down, (cells / down).min(col_panels));
+    let cost = |&(down, across): &(usize, usize)| {
+        let (rows, cols) = (row_panels.div_ceil(down) * geometry.mr, col_panels.div_ceil(across) * geometry.nr);
+        rows.min(m) * cols + 8 * (rows.min(m) * row_weight + cols)
+    };
+    (1..=cells.min(row_panels)).map(shape).min_by_key(cost).unwrap_or((1, 1))
+}

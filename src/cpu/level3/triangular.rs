@@ -1,0 +1,238 @@
+//! trmm and trsm. The triangle is halved until a kernel can take it whole, and what lies between the halves is a
+//! general product.
+
+use std::mem::MaybeUninit;
+use std::ops::Range;
+
+use num_traits::Float;
+
+use super::factor::{Packing, has_contiguous_columns};
+use super::job::{Job, scaled};
+use super::kernels::{Kernels, Slab};
+use super::machine::tune;
+use super::plan::{self, SMALL};
+use super::{blocks, part, product};
+use crate::cpu::scratch;
+use crate::matrix::{Diag, Layout, MatRef, Real, Scalar, Uplo};
+use crate::problem::{Action, Triangular};
+use crate::threads;
+
+/// The largest triangle that a kernel takes whole. A tile's height of right-hand sides then about fills L1.
+const LEAF: usize = 192;
+
+/// A [`Triangular`] that threads can share: B is written through its shared view.
+#[derive(Clone, Copy)]
+struct System<'a, T> {
+    action: Action,
+    alpha: T,
+    a: MatRef<'a, T>,
+    uplo: Uplo,
+    diag: Diag,
+    b: MatRef<'a, T>,
+}
+
+/// # Safety
+/// Here and below, B must be writable and used by nothing else.
+#[inline(always)]
+pub unsafe fn run<T: Scalar>(t: &Triangular<'_, T>) {
+    let system = System { action: t.action, alpha: t.alpha, a: t.a, uplo: t.uplo, diag: t.diag, b: t.b.as_ref() };
+    let kernels = Kernels::current();
+    // SAFETY: the caller's promise.
+    unsafe { if t.a.rows() <= SMALL { system.leaf(kernels) } else { system.halve(kernels) } }
+}
+
+impl<T: Scalar> System<'_, T> {
+    #[inline(never)]
+    unsafe fn halve(&self, kernels: &Kernels<T>) {
+        let (order, n, geometry) = (self.b.rows(), self.b.cols(), &kernels.geometry);
+        // The kernel wastes the lanes that lack a right-hand side, which a thin product does not.
+        if order <= if n < geometry.mr { tune(12, SMALL) } else { tune(13, LEAF) } {
+            // SAFETY: the caller's promise.
+            return unsafe { self.leaf(kernels) };
+        }
+        let unit = if self.b.row_stride() == 1 { geometry.mr } else { geometry.nr };
+        let middle = (order / 2 + unit / 2) / unit * unit;
+        // The late unknowns depend on the early ones.
+        let (early, late) =
+            if self.uplo == Uplo::Lower { (0..middle, middle..order) } else { (middle..order, 0..middle) };
+        let half = |rows: &Range<usize>, alpha| Self {
+            alpha,
+            a: self.a.block(rows.clone(), rows.clone()),
+            b: self.b.block(rows.clone(), 0..n),
+            ..*self
+        };
+        let (between, from, to) =
+            (self.a.block(late.clone(), early.clone()), half(&early, self.alpha), half(&late, self.alpha));
+        // SAFETY: the caller's promise, and the halves of B are disjoint.
+        unsafe {
+            if self.action == Action::Solve {
+                from.halve(kernels);
+                product::compute(&Job::general(-T::ONE, between, from.b, self.alpha, to.b));
+                Self { alpha: T::ONE, ..to }.halve(kernels);
+            } else {
+                to.halve(kernels);
+                product::compute(&Job::general(self.alpha, between, from.b, T::ONE, to.b));
+                from.halve(kernels);
+            }
+        }
+    }
+
+    /// A triangle of at most [`LEAF`] rows.
+    #[inline(always)]
+    unsafe fn leaf(&self, kernels: &Kernels<T>) {
+        let (order, n, geometry) = (self.b.rows(), self.b.cols(), &kernels.geometry);
+        let l = if self.uplo == Uplo::Lower { self.a } else { self.a.reversed() };
+        let mut reciprocals = MaybeUninit::<[T; LEAF]>::uninit();
+        let diagonal = match (self.diag, self.action) {
+            (Diag::Unit, _) => None,
+            (_, Action::Multiply) => Some((l.ptr_at(0, 0), l.row_stride() + l.col_stride())),
+            (_, Action::Solve) => {
+                let start = reciprocals.as_mut_ptr().cast::<T>();
+                for i in 0..order {
+                    // SAFETY: the caller's promise. The element is in the view, and the array has room.
+                    unsafe {
+                        let Some(reciprocal) = safe_reciprocal(*l.ptr_at(i, i)) else { return { *self }.divide() };
+                        *start.add(i) = reciprocal;
+                    }
+                }
+                Some((start.cast_const(), 1))
+            }
+        };
+        let slab = Slab {
+            order,
+            width: 0,
+            x: std::ptr::null_mut(),
+            x_step: 0,
+            l: l.ptr_at(0, 0),
+            l_row: l.row_stride(),
+            l_col: l.col_stride(),
+            conjugated: l.is_conjugated(),
+            diagonal,
+            alpha: self.alpha,
+        };
+        let leaf =
+            Leaf { kernels, action: self.action, is_reversed: self.uplo == Uplo::Upper, x: self.b.transposed(), slab };
+        let cycles = geometry.vectors(n) * order * (order * geometry.parts / 4 + 8);
+        // SAFETY: the caller's promise, and the members' columns are disjoint.
+        unsafe {
+            if order.max(n) <= SMALL || plan::useful_threads(cycles) < 2 {
+                return leaf.slabs(0..n);
+            }
+            let team = plan::useful_threads(cycles).min(geometry.vectors(n)).min(threads::available());
+            let leaf = &{ leaf };
+            threads::each_member(team, &|member| leaf.slabs(part(&(0..n), geometry.lanes, team, member)));
+        }
+    }
+
+    /// Solves one element at a time, for a diagonal that has no safe reciprocal.
+    #[cold]
+    unsafe fn divide(&self) {
+        let (l, x) =
+            if self.uplo == Uplo::Lower { (self.a, self.b) } else { (self.a.reversed(), self.b.rows_reversed()) };
+        for j in 0..x.cols() {
+            for i in 0..x.rows() {
+                let rest = (0..i).fold(scaled(x.get(i, j), self.alpha), |rest, p| rest - l.get(i, p) * x.get(p, j));
+                // SAFETY: the caller's promise.
+                unsafe { *x.ptr_at(i, j).cast_mut() = quotient(rest, l.get(i, i)) };
+            }
+        }
+    }
+}
+
+/// A triangle that is ready for the kernel, and all its right-hand sides.
+struct Leaf<'a, T> {
+    kernels: &'a Kernels<T>,
+    action: Action,
+    /// Whether the triangle was reversed to make it lower.
+    is_reversed: bool,
+    /// A row for each right-hand side.
+    x: MatRef<'a, T>,
+    /// All but its right-hand sides.
+    slab: Slab<T>,
+}
+
+// SAFETY: its pointers are only read through.
+unsafe impl<T: Sync> Sync for Leaf<'_, T> {}
+
+impl<T: Scalar> Leaf<'_, T> {
+    #[inline(always)]
+    unsafe fn slabs(&self, rows: Range<usize>) {
+        // SAFETY: the caller's promise.
+        unsafe {
+            if has_contiguous_columns(self.x) && self.slab.order <= tune(14, SMALL) {
+                for rows in blocks(rows, self.kernels.geometry.mr) {
+                    self.apply(self.x.ptr_at(rows.start, 0).cast_mut(), self.x.col_stride(), rows.len());
+                }
+            } else {
+                self.packed_slabs(rows);
+            }
+        }
+    }
+
+    /// Takes each slab through a panel, in which its right-hand sides lie side by side.
+    #[inline(never)]
+    unsafe fn packed_slabs(&self, rows: Range<usize>) {
+        let (kernels, x, order) = (self.kernels, self.x, self.slab.order);
+        let needed = kernels.geometry.mr * order * size_of::<T>();
+        scratch::with(needed, |panel, bytes| {
+            let start = panel.cast::<T>();
+            for rows in blocks(rows, if bytes < needed { kernels.geometry.lanes } else { kernels.geometry.mr }) {
+                let (width, home) = (kernels.geometry.padded(rows.len()), x.ptr_at(rows.start, 0).cast_mut());
+                // SAFETY: the caller's promise, and the panel has room.
+                unsafe {
+                    Packing { kernels, start, width, col: width as isize, panel: 0 }.copy(x, rows.clone(), 0..order);
+                    self.apply(start, width as isize, rows.len());
+                    let result = MatRef::from_raw(start, rows.len(), order, Layout::ColMajor, width);
+                    let (result, col) = match (x.row_stride(), x.col_stride()) {
+                        (1, col) => (result, col),
+                        (col, 1) => (result.transposed(), col),
+                        _ => {
+                            let job = Job::general(T::ONE, x, x, T::ZERO, x);
+                            job.merge(&rows, &(0..order), T::ZERO, |i, j| result.get(i, j));
+                            continue;
+                        }
+                    };
+                    let unpacking = Packing { kernels, start: home, width: result.rows(), col, panel: 0 };
+                    unpacking.copy(result, 0..result.rows(), 0..result.cols());
+                }
+            }
+        });
+    }
+
+    #[inline(always)]
+    unsafe fn apply(&self, x: *mut T, step: isize, width: usize) {
+        let last = x.wrapping_offset((self.slab.order - 1) as isize * step);
+        let (x, x_step) = if self.is_reversed { (last, -step) } else { (x, step) };
+        let kernels = if self.action == Action::Solve { &self.kernels.solve } else { &self.kernels.multiply };
+        // SAFETY: the caller's promise.
+        unsafe { kernels[self.kernels.geometry.vectors(width) - 1](&Slab { width, x, x_step, ..self.slab }) }
+    }
+}
+
+/// `1 / d`, unless finding it would overflow, or lose digits to underflow.
+#[inline(always)]
+fn safe_reciprocal<T: Scalar>(d: T) -> Option<T> {
+    let tiny = T::Real::min_positive_value();
+    // A complex reciprocal passes through the square of the modulus.
+    let least = if T::IS_COMPLEX { tiny.sqrt() * T::Real::from_f64(2.0) } else { tiny };
+    let is_modest = |part: T::Real| part.abs() <= least.recip();
+    if !(is_modest(d.re()) && is_modest(d.im()) && (d.re().abs() >= least || d.im().abs() >= least)) {
+        return None;
+    }
+    Some(if T::IS_COMPLEX { d.conj().scale((d * d.conj()).re().recip()) } else { T::from_real(d.re().recip()) })
+}
+
+/// `x / d`, for any d whose quotient can be represented.
+fn quotient<T: Scalar>(x: T, d: T) -> T {
+    let over = |x: T, divisor: T::Real| T::from_parts(x.re() / divisor, x.im() / divisor);
+    if !T::IS_COMPLEX {
+        return x / d;
+    }
+    if d.im() == T::Real::ZERO {
+        return over(x, d.re());
+    }
+    // Scaled, d has a modulus from 1 to √2, and so has its square from 1 to 2.
+    let size = d.re().abs().max(d.im().abs());
+    let d = over(d, size);
+    over(x, size) * over(d.conj(), (d * d.conj()).re())
+}
