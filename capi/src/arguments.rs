@@ -10,6 +10,7 @@ use crate::options::{CBLAS_LAYOUT, Choice};
 
 /// The size of a caller's integers.
 #[derive(Clone, Copy, PartialEq, Eq)]
+#[repr(u8)]
 pub enum Width {
     Narrow,
     Wide,
@@ -62,6 +63,29 @@ reads! {
     [R: Real] *const c_void => Complex<R>, |number, _| *number.cast();
     [E, T] *const E => *const T, |array, _| array.cast();
     [E, T] *mut E => *mut T, |array, _| array.cast();
+}
+
+/// How a function's result is stored by the subroutine that wraps it.
+pub trait Store: Sized {
+    /// # Safety
+    /// There must be room for the result, or for an index in the caller's integer type.
+    #[inline(always)]
+    unsafe fn store(self, place: *mut Self, _: Width) {
+        // SAFETY: the caller's promise.
+        unsafe { place.write(self) }
+    }
+}
+
+impl Store for f32 {}
+impl Store for f64 {}
+impl<R> Store for Complex<R> {}
+
+impl Store for usize {
+    #[inline(always)]
+    unsafe fn store(self, place: *mut Self, width: Width) {
+        // SAFETY: the caller's promise.
+        unsafe { if width == Width::Wide { place.write(self) } else { place.cast::<c_int>().write(self as c_int) } }
+    }
 }
 
 /// An integer argument, and the name under which it can be refused.

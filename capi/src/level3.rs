@@ -1,6 +1,6 @@
 //! Matrix-matrix routines.
 
-use tileblas::{Call, Side};
+use tileblas::{Call, Scalar, Side};
 
 use crate::operands::{matrix, matrix_mut, op};
 

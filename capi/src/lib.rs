@@ -4,10 +4,15 @@
 mod kinds;
 #[macro_use]
 mod stamp;
+#[macro_use]
+mod symbols;
 
 mod arguments;
+mod control;
 mod displaced;
 mod handlers;
+mod level1;
+mod level2;
 mod level3;
 mod operands;
 mod options;

@@ -2,10 +2,33 @@
 //!
 //! Every function here is unsafe for one reason: the pointer must be to the array that the other arguments describe.
 
-use tileblas::{Layout, MatMut, MatRef, Scalar};
+use tileblas::{BandRef, Layout, MatMut, MatRef, PackedRef, Scalar, Uplo, VecMut, VecRef};
 
 use crate::arguments::{Named, Refusal};
 use crate::options::Trans;
+
+/// A view that can be transposed.
+pub trait Op {
+    /// `op(A)`
+    fn op(self, trans: Trans) -> Self;
+}
+
+macro_rules! ops {
+    ($($view:ident)*) => {$(
+        impl<T: Scalar> Op for $view<'_, T> {
+            #[inline(always)]
+            fn op(self, trans: Trans) -> Self {
+                match trans {
+                    Trans::None => self,
+                    Trans::Transpose => self.transposed(),
+                    Trans::Adjoint => self.adjoint(),
+                }
+            }
+        }
+    )*};
+}
+
+ops!(MatRef BandRef PackedRef);
 
 #[inline(always)]
 fn leading_dimension(ld: Named, layout: Layout, (rows, cols): (usize, usize)) -> Result<usize, Refusal> {
@@ -34,7 +57,7 @@ pub unsafe fn op<T: Scalar>(
     ld: Named,
 ) -> Result<MatRef<'static, T>, Refusal> {
     // SAFETY: the caller's promise.
-    Ok(trans.apply(unsafe { matrix(layout, trans.shape(rows, cols), a, ld) }?))
+    Ok(unsafe { matrix(layout, trans.shape(rows, cols), a, ld) }?.op(trans))
 }
 
 /// A matrix that is written.
@@ -47,4 +70,38 @@ pub unsafe fn matrix_mut<T: Scalar>(
 ) -> Result<MatMut<'static, T>, Refusal> {
     // SAFETY: the caller's promise.
     Ok(unsafe { MatMut::from_raw(a, shape.0, shape.1, layout, leading_dimension(ld, layout, shape)?) })
+}
+
+/// A band, with so many diagonals below and above the main one.
+#[inline(always)]
+pub unsafe fn band<T: Scalar>(
+    layout: Layout,
+    (rows, cols): (usize, usize),
+    (below, above): (usize, usize),
+    a: *const T,
+    ld: Named,
+) -> Result<BandRef<'static, T>, Refusal> {
+    let ld = ld.require(ld.value > 0 && ld.value as usize > below + above)? as usize;
+    // SAFETY: the caller's promise.
+    Ok(unsafe { BandRef::from_raw(a, rows, cols, below, above, layout, ld) })
+}
+
+/// The diagonals below and above the main one, of a band that has `k` of them in one triangle.
+#[inline(always)]
+pub fn diagonals(uplo: Uplo, k: usize) -> (usize, usize) {
+    if uplo == Uplo::Lower { (k, 0) } else { (0, k) }
+}
+
+/// A vector of Level 2 that is read.
+#[inline(always)]
+pub unsafe fn vector<T: Scalar>(len: usize, x: *const T, inc: Named) -> Result<VecRef<'static, T>, Refusal> {
+    // SAFETY: the caller's promise.
+    Ok(unsafe { VecRef::from_raw(x, len, inc.require(inc.value != 0)?) })
+}
+
+/// A vector of Level 2 that is written.
+#[inline(always)]
+pub unsafe fn vector_mut<T: Scalar>(len: usize, x: *mut T, inc: Named) -> Result<VecMut<'static, T>, Refusal> {
+    // SAFETY: the caller's promise.
+    Ok(unsafe { VecMut::from_raw(x, len, inc.require(inc.value != 0)?) })
 }

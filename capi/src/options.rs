@@ -5,7 +5,7 @@
 
 use std::ffi::c_int;
 
-use tileblas::{Diag, Layout, MatRef, Scalar, Side, Uplo};
+use tileblas::{Diag, Layout, Side, Uplo};
 
 /// Which way a matrix's neighbours in memory lie.
 #[repr(C)]
@@ -52,16 +52,6 @@ pub enum Trans {
 }
 
 impl Trans {
-    /// `op(A)`
-    #[inline(always)]
-    pub fn apply<T: Scalar>(self, a: MatRef<'_, T>) -> MatRef<'_, T> {
-        match self {
-            Self::None => a,
-            Self::Transpose => a.transposed(),
-            Self::Adjoint => a.adjoint(),
-        }
-    }
-
     /// The shape of `op(A)` from that of A, or the other way round.
     #[inline(always)]
     pub fn shape(self, rows: usize, cols: usize) -> (usize, usize) {

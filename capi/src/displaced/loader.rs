@@ -1,0 +1,96 @@
+//! What the dynamic loader would have bound a name to, had we not been there.
+
+use std::ffi::{CStr, CString, c_int, c_void};
+use std::ptr::{NonNull, null};
+use std::sync::atomic::Ordering::SeqCst;
+use std::sync::atomic::{AtomicBool, AtomicUsize};
+
+/// The address of a function.
+pub type Definition = NonNull<c_void>;
+
+/// Whether the loader binds other objects' calls to us: not if we were linked statically, or opened privately.
+pub fn we_interpose() -> bool {
+    // SAFETY: a null path names the global scope.
+    unsafe { lookup(null(), c"tileblas_version") }.is_some()
+}
+
+/// The definition after ours in the global scope, which every object sees before its own dependencies.
+pub fn next(name: &CStr) -> Option<Definition> {
+    // SAFETY: the name is a C string.
+    NonNull::new(unsafe { libc::dlsym(libc::RTLD_NEXT, name.as_ptr()) })
+}
+
+/// The definition among the dependencies of the library that holds `address`.
+pub fn seen_from(address: *const c_void, name: &CStr) -> Option<Definition> {
+    let mut info = std::mem::MaybeUninit::<libc::Dl_info>::uninit();
+    // SAFETY: on success the structure is filled, and holds a path. The main program's opens nothing.
+    unsafe { (libc::dladdr(address, info.as_mut_ptr()) != 0).then(|| lookup(info.assume_init().dli_fname, name))? }
+}
+
+/// The definitions among the dependencies of every other library, if we are preloaded.
+///
+/// Otherwise the program was built on us, and may have opened another BLAS only to call it by address.
+pub fn seen_from_anywhere(name: &CStr) -> Vec<Definition> {
+    if !std::env::var_os("LD_PRELOAD").is_some_and(|list| list.to_string_lossy().contains("tileblas")) {
+        return Vec::new();
+    }
+    let mut paths: Vec<CString> = Vec::new();
+    visit_objects(|object| {
+        // SAFETY: every object has a path, if only an empty one.
+        paths.push(unsafe { CStr::from_ptr(object.dlpi_name) }.into());
+        true
+    });
+    paths.retain(|path| !path.is_empty() && !path.to_string_lossy().contains("libtileblas"));
+    // SAFETY: the paths are C strings.
+    paths.iter().filter_map(|path| unsafe { lookup(path.as_ptr(), name) }).collect()
+}
+
+/// A number that grows whenever an object is loaded, if it can be had.
+pub fn loads() -> Option<u64> {
+    let mut loads = None;
+    visit_objects(|object| {
+        loads = Some(object.dlpi_adds);
+        false
+    });
+    loads
+}
+
+/// Looks in an object that is loaded already, and in its dependencies.
+unsafe fn lookup(path: *const libc::c_char, name: &CStr) -> Option<Definition> {
+    // SAFETY: nothing is loaded, and only the reference just taken is given back.
+    unsafe {
+        let object = NonNull::new(libc::dlopen(path, libc::RTLD_LAZY | libc::RTLD_NOLOAD))?.as_ptr();
+        let definition = NonNull::new(libc::dlsym(object, name.as_ptr()));
+        libc::dlclose(object);
+        definition
+    }
+}
+
+/// Visits loaded objects while `visit` returns true. A child forked during a visit sees none: glibc leaves it locked.
+fn visit_objects<F: FnMut(&libc::dl_phdr_info) -> bool>(mut visit: F) {
+    static VISITORS: AtomicUsize = AtomicUsize::new(0);
+    static LEFT_LOCKED: AtomicBool = AtomicBool::new(false);
+    static WATCHING_FORKS: AtomicBool = AtomicBool::new(false);
+    extern "C" fn in_child() {
+        LEFT_LOCKED.fetch_or(VISITORS.load(SeqCst) > 0, SeqCst);
+    }
+    unsafe extern "C" fn each<F: FnMut(&libc::dl_phdr_info) -> bool>(
+        object: *mut libc::dl_phdr_info,
+        _size: usize,
+        visit: *mut c_void,
+    ) -> c_int {
+        // SAFETY: the loader passes an object, and the pointer that it was given.
+        c_int::from(!unsafe { (*visit.cast::<F>())(&*object) })
+    }
+    if !WATCHING_FORKS.load(SeqCst) {
+        // SAFETY: the handler touches only atomics, and may be registered twice.
+        unsafe { libc::pthread_atfork(None, None, Some(in_child)) };
+        WATCHING_FORKS.store(true, SeqCst);
+    }
+    if !LEFT_LOCKED.load(SeqCst) {
+        VISITORS.fetch_add(1, SeqCst);
+        // SAFETY: `each` takes the pointer for what it is.
+        unsafe { libc::dl_iterate_phdr(Some(each::<F>), (&raw mut visit).cast()) };
+        VISITORS.fetch_sub(1, SeqCst);
+    }
+}

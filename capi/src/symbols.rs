@@ -1,0 +1,198 @@
+//! The exported symbols: which names each interface gives a routine, and how they take and return values.
+//!
+//! Each macro gets the routine's name and precision, and its signature as `{ [documentation] (arguments) result }`.
+
+/// Exports one precision of a routine under the names of an interface. The header declares only those of CBLAS.
+macro_rules! export {
+    (cblas $name:ident $p:ident $signature:tt) => {
+        c_symbol!(cblas ["cblas_" $name ""] Plain $p $signature);
+        c_symbol!(cblas_64 ["cblas_" $name "_64"] Suffixed $p $signature []);
+    };
+    (fortran $name:ident $p:ident $signature:tt) => {
+        fortran_symbol!(fortran ["" $name "_"] Plain $p $signature);
+        fortran_symbol!(fortran_64 ["" $name "_64_"] Suffixed $p $signature);
+    };
+
+    // Functions as subroutines, which store their result through a last argument.
+    (cblas_sub $name:ident $p:ident $signature:tt) => {
+        c_symbol!(sub cblas ["cblas_" $name "_sub"] Plain $p $signature);
+        c_symbol!(sub cblas_64 ["cblas_" $name "_sub_64"] Suffixed $p $signature []);
+    };
+    (fortran_sub $name:ident $p:ident $signature:tt) => {
+        fortran_symbol!(sub fortran_sub ["" $name "sub_"] Plain $p $signature);
+        fortran_symbol!(sub fortran_sub_64 ["" $name "sub_64_"] Suffixed $p $signature);
+    };
+
+    // A complex dot, of which Fortran compilers disagree.
+    (fortran_dot $name:ident $p:ident $signature:tt) => {
+        #[cfg(not(target_arch = "x86_64"))]
+        export!(fortran $name $p $signature);
+        #[cfg(target_arch = "x86_64")]
+        either_convention!(fortran $name "_" Plain $p);
+        #[cfg(target_arch = "x86_64")]
+        either_convention!(fortran_64 $name "_64_" Suffixed $p);
+    };
+
+    // The names that wheels call.
+    (numpy $name:ident $p:ident $signature:tt) => {
+        c_symbol!(numpy1 ["cblas_" $name "64_"] Suffixed $p $signature ["cbindgen:ignore"]);
+        c_symbol!(numpy2 ["scipy_cblas_" $name "64_"] Suffixed $p $signature ["cbindgen:ignore"]);
+    };
+    (numpy_sub $name:ident $p:ident $signature:tt) => {
+        c_symbol!(sub numpy1 ["cblas_" $name "_sub64_"] Suffixed $p $signature ["cbindgen:ignore"]);
+        c_symbol!(sub numpy2 ["scipy_cblas_" $name "_sub64_"] Suffixed $p $signature ["cbindgen:ignore"]);
+    };
+    (scipy $name:ident $p:ident $signature:tt) => {
+        fortran_symbol!(scipy ["scipy_" $name "_"] Prefixed $p $signature);
+    };
+    (scipy_64 $name:ident $p:ident $signature:tt) => {
+        fortran_symbol!(scipy_64 ["scipy_" $name "_64_"] Suffixed $p $signature);
+    };
+}
+
+/// The integer type of a CBLAS name.
+#[rustfmt::skip]
+macro_rules! c_int_type {
+    (Plain) => { crate::arguments::IntSlot };
+    (Suffixed) => { i64 };
+}
+
+/// Reads a symbol's arguments and runs the routine. A refusal goes to the error handler when nothing is held.
+macro_rules! enter {
+    ($language:ident $naming:ident $p:ident ($($leading:expr)?) ($($arg:ident),*)) => {{
+        use crate::arguments::Read;
+        let naming = crate::displaced::Naming::$naming;
+        let width = naming.width();
+        // SAFETY: the caller follows the standard.
+        let result = unsafe { run::<element!($p)>($($leading,)? $($arg.read_as(width)),*) };
+        result.unwrap_or_else(|refusal| {
+            ROUTINE.refuse(crate::handlers::Language::$language, naming, refusal);
+            Default::default()
+        })
+    }};
+}
+
+/// A symbol with C's arguments. A last list replaces the signature's documentation.
+macro_rules! c_symbol {
+    ($($words:ident)+ [$($symbol:tt)*] $naming:ident $p:ident { $docs:tt $($signature:tt)* } $new_docs:tt) => {
+        c_symbol!($($words)+ [$($symbol)*] $naming $p { $new_docs $($signature)* });
+    };
+    (
+        $function:ident [$prefix:literal $name:ident $suffix:literal] $naming:ident $p:ident
+        { [$($doc:literal)*] ($($arg:ident: $kind:ident),*) $result:ident }
+    ) => {
+        $(#[doc = $doc])*
+        #[unsafe(export_name = concat!($prefix, stringify!($name), $suffix))]
+        pub unsafe extern "C-unwind" fn $function(
+            $($arg: c_type!($kind $p c_int_type!($naming))),*
+        ) -> result_type!($result $p) {
+            c_result!($result enter!(C $naming $p () ($($arg),*)))
+        }
+    };
+    (
+        sub $function:ident [$prefix:literal $name:ident $suffix:literal] $naming:ident $p:ident
+        { [$($doc:literal)*] ($($arg:ident: $kind:ident),*) Scalar }
+    ) => {
+        $(#[doc = $doc])*
+        #[unsafe(export_name = concat!($prefix, stringify!($name), $suffix))]
+        pub unsafe extern "C-unwind" fn $function(
+            $($arg: c_type!($kind $p c_int_type!($naming)),)* result: c_type!(Out $p ())
+        ) {
+            let value = enter!(C $naming $p () ($($arg),*));
+            // SAFETY: the caller gives room for it.
+            unsafe { result.cast::<element!($p)>().write(value) }
+        }
+    };
+}
+
+/// CBLAS counts from 0.
+#[rustfmt::skip]
+macro_rules! c_result {
+    (Index $index:expr) => { usize::saturating_sub($index, 1) };
+    ($other:ident $value:expr) => { $value };
+}
+
+/// A symbol with Fortran's arguments, among which there is no layout.
+macro_rules! fortran_symbol {
+    (
+        $function:ident $symbol:tt $naming:ident $p:ident
+        { $docs:tt ($layout:ident: Layout, $($arguments:tt)*) $result:ident }
+    ) => {
+        fortran_symbol!(@ $function $symbol $naming $p (crate::arguments::COLUMN_MAJOR) ($($arguments)*) $result);
+    };
+    ($function:ident $symbol:tt $naming:ident $p:ident { $docs:tt $arguments:tt $result:ident }) => {
+        fortran_symbol!(@ $function $symbol $naming $p () $arguments $result);
+    };
+    (
+        @ $function:ident [$prefix:literal $name:ident $suffix:literal] $naming:ident $p:ident
+        $leading:tt ($($arg:ident: $kind:ident),*) $result:ident
+    ) => {
+        /// cbindgen:ignore
+        #[unsafe(export_name = concat!($prefix, stringify!($name), $suffix))]
+        pub unsafe extern "C-unwind" fn $function($($arg: fortran_type!($kind $p)),*) -> result_type!($result $p) {
+            enter!(Fortran $naming $p $leading ($($arg),*))
+        }
+    };
+    (
+        sub $function:ident [$prefix:literal $name:ident $suffix:literal] $naming:ident $p:ident
+        { $docs:tt ($($arg:ident: $kind:ident),*) $result:ident }
+    ) => {
+        /// cbindgen:ignore
+        #[unsafe(export_name = concat!($prefix, stringify!($name), $suffix))]
+        pub unsafe extern "C-unwind" fn $function(
+            $($arg: fortran_type!($kind $p),)* result: *mut result_type!($result $p)
+        ) {
+            let value = enter!(Fortran $naming $p () ($($arg),*));
+            // SAFETY: the caller gives room for it.
+            unsafe { crate::arguments::Store::store(value, result, crate::displaced::Naming::$naming.width()) }
+        }
+    };
+}
+
+/// A complex dot that returns its result in the way that its caller expects.
+#[cfg(target_arch = "x86_64")]
+macro_rules! either_convention {
+    ($module:ident $name:ident $suffix:literal $naming:ident $p:ident) => {
+        /// cbindgen:ignore
+        mod $module {
+            use std::ffi::{c_int, c_void};
+
+            use super::*;
+
+            /// Passes the return address on as a seventh argument.
+            #[unsafe(naked)]
+            #[unsafe(export_name = concat!(stringify!($name), $suffix))]
+            unsafe extern "C" fn entry() {
+                std::arch::naked_asm!(
+                    ".cfi_startproc",
+                    "push qword ptr [rsp]",
+                    ".cfi_adjust_cfa_offset 8",
+                    "call {dot}",
+                    "pop rcx",
+                    ".cfi_adjust_cfa_offset -8",
+                    "ret",
+                    ".cfi_endproc",
+                    dot = sym dot,
+                )
+            }
+
+            const NAME: &str = concat!(stringify!($name), $suffix, "\0");
+
+            type Word = *mut c_void;
+
+            unsafe extern "C" fn dot(a: Word, b: Word, c: Word, d: Word, e: Word, f: Word, site: Word) -> element!($p) {
+                // SAFETY: `entry` passed the return address.
+                let is_hidden = unsafe { crate::displaced::complex_result::is_hidden(NAME, site) };
+                let [n, x, incx, y, incy] = if is_hidden { [b, c, d, e, f] } else { [a, b, c, d, e] };
+                let [n, incx, incy] = [n, incx, incy].map(|integer| integer as *const c_int);
+                let (x, y) = (x.cast_const(), y.cast_const());
+                let value = enter!(Fortran $naming $p () (n, x, incx, y, incy));
+                if is_hidden {
+                    // SAFETY: the hidden argument is room for the result.
+                    unsafe { a.cast::<element!($p)>().write(value) }
+                }
+                value
+            }
+        }
+    };
+}

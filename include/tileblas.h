@@ -1,0 +1,830 @@
+/* tileblas: the CBLAS interface, with 32-bit integers and, under names that end in _64, with 64-bit ones.
+ * Complex numbers are pairs of real ones, and complex scalars are passed by address. */
+
+#ifndef TILEBLAS_H
+#define TILEBLAS_H
+
+/* cbindgen wrote this file. Change the Rust in capi/src, and run `make header`. */
+
+#include <stddef.h>
+#include <stdint.h>
+
+// Which way a matrix's neighbours in memory lie.
+typedef enum CBLAS_LAYOUT {
+  CblasRowMajor = 101,
+  CblasColMajor = 102,
+} CBLAS_LAYOUT;
+
+// What op(A) stands for.
+typedef enum CBLAS_TRANSPOSE {
+  CblasNoTrans = 111,
+  CblasTrans = 112,
+  CblasConjTrans = 113,
+} CBLAS_TRANSPOSE;
+
+// The triangle that is stored.
+typedef enum CBLAS_UPLO {
+  CblasUpper = 121,
+  CblasLower = 122,
+} CBLAS_UPLO;
+
+// Whether a triangular matrix's diagonal is all ones, and never read.
+typedef enum CBLAS_DIAG {
+  CblasNonUnit = 131,
+  CblasUnit = 132,
+} CBLAS_DIAG;
+
+// The side from which A multiplies.
+typedef enum CBLAS_SIDE {
+  CblasLeft = 141,
+  CblasRight = 142,
+} CBLAS_SIDE;
+
+#ifdef __cplusplus
+extern "C" {
+#endif // __cplusplus
+
+// The library's version, such as "1.2.3".
+const char *tileblas_version(void);
+
+// y = alpha x + y
+void cblas_saxpy(int n, float alpha, const float *x, int incx, float *y, int incy);
+
+void cblas_saxpy_64(int64_t n, float alpha, const float *x, int64_t incx, float *y, int64_t incy);
+
+// y = alpha x + y
+void cblas_daxpy(int n, double alpha, const double *x, int incx, double *y, int incy);
+
+void cblas_daxpy_64(int64_t n, double alpha, const double *x, int64_t incx, double *y, int64_t incy);
+
+// y = alpha x + y
+void cblas_caxpy(int n, const void *alpha, const void *x, int incx, void *y, int incy);
+
+void cblas_caxpy_64(int64_t n, const void *alpha, const void *x, int64_t incx, void *y, int64_t incy);
+
+// y = alpha x + y
+void cblas_zaxpy(int n, const void *alpha, const void *x, int incx, void *y, int incy);
+
+void cblas_zaxpy_64(int64_t n, const void *alpha, const void *x, int64_t incx, void *y, int64_t incy);
+
+// x = alpha x
+void cblas_sscal(int n, float alpha, float *x, int incx);
+
+void cblas_sscal_64(int64_t n, float alpha, float *x, int64_t incx);
+
+// x = alpha x
+void cblas_dscal(int n, double alpha, double *x, int incx);
+
+void cblas_dscal_64(int64_t n, double alpha, double *x, int64_t incx);
+
+// x = alpha x
+void cblas_cscal(int n, const void *alpha, void *x, int incx);
+
+void cblas_cscal_64(int64_t n, const void *alpha, void *x, int64_t incx);
+
+// x = alpha x
+void cblas_zscal(int n, const void *alpha, void *x, int incx);
+
+void cblas_zscal_64(int64_t n, const void *alpha, void *x, int64_t incx);
+
+// x = alpha x, for a real alpha
+void cblas_csscal(int n, float alpha, void *x, int incx);
+
+void cblas_csscal_64(int64_t n, float alpha, void *x, int64_t incx);
+
+// x = alpha x, for a real alpha
+void cblas_zdscal(int n, double alpha, void *x, int incx);
+
+void cblas_zdscal_64(int64_t n, double alpha, void *x, int64_t incx);
+
+// y = x
+void cblas_scopy(int n, const float *x, int incx, float *y, int incy);
+
+void cblas_scopy_64(int64_t n, const float *x, int64_t incx, float *y, int64_t incy);
+
+// y = x
+void cblas_dcopy(int n, const double *x, int incx, double *y, int incy);
+
+void cblas_dcopy_64(int64_t n, const double *x, int64_t incx, double *y, int64_t incy);
+
+// y = x
+void cblas_ccopy(int n, const void *x, int incx, void *y, int incy);
+
+void cblas_ccopy_64(int64_t n, const void *x, int64_t incx, void *y, int64_t incy);
+
+// y = x
+void cblas_zcopy(int n, const void *x, int incx, void *y, int incy);
+
+void cblas_zcopy_64(int64_t n, const void *x, int64_t incx, void *y, int64_t incy);
+
+// Exchanges x and y
+void cblas_sswap(int n, float *x, int incx, float *y, int incy);
+
+void cblas_sswap_64(int64_t n, float *x, int64_t incx, float *y, int64_t incy);
+
+// Exchanges x and y
+void cblas_dswap(int n, double *x, int incx, double *y, int incy);
+
+void cblas_dswap_64(int64_t n, double *x, int64_t incx, double *y, int64_t incy);
+
+// Exchanges x and y
+void cblas_cswap(int n, void *x, int incx, void *y, int incy);
+
+void cblas_cswap_64(int64_t n, void *x, int64_t incx, void *y, int64_t incy);
+
+// Exchanges x and y
+void cblas_zswap(int n, void *x, int incx, void *y, int incy);
+
+void cblas_zswap_64(int64_t n, void *x, int64_t incx, void *y, int64_t incy);
+
+// x^T y
+float cblas_sdot(int n, const float *x, int incx, const float *y, int incy);
+
+float cblas_sdot_64(int64_t n, const float *x, int64_t incx, const float *y, int64_t incy);
+
+// x^T y
+double cblas_ddot(int n, const double *x, int incx, const double *y, int incy);
+
+double cblas_ddot_64(int64_t n, const double *x, int64_t incx, const double *y, int64_t incy);
+
+// result = x^T y
+void cblas_cdotu_sub(int n, const void *x, int incx, const void *y, int incy, void *result);
+
+void cblas_cdotu_sub_64(int64_t n, const void *x, int64_t incx, const void *y, int64_t incy, void *result);
+
+// result = x^T y
+void cblas_zdotu_sub(int n, const void *x, int incx, const void *y, int incy, void *result);
+
+void cblas_zdotu_sub_64(int64_t n, const void *x, int64_t incx, const void *y, int64_t incy, void *result);
+
+// result = x^H y
+void cblas_cdotc_sub(int n, const void *x, int incx, const void *y, int incy, void *result);
+
+void cblas_cdotc_sub_64(int64_t n, const void *x, int64_t incx, const void *y, int64_t incy, void *result);
+
+// result = x^H y
+void cblas_zdotc_sub(int n, const void *x, int incx, const void *y, int incy, void *result);
+
+void cblas_zdotc_sub_64(int64_t n, const void *x, int64_t incx, const void *y, int64_t incy, void *result);
+
+// x^T y, in double precision
+double cblas_dsdot(int n, const float *x, int incx, const float *y, int incy);
+
+double cblas_dsdot_64(int64_t n, const float *x, int64_t incx, const float *y, int64_t incy);
+
+// alpha + x^T y, in double precision
+float cblas_sdsdot(int n, float alpha, const float *x, int incx, const float *y, int incy);
+
+float cblas_sdsdot_64(int64_t n, float alpha, const float *x, int64_t incx, const float *y, int64_t incy);
+
+// The Euclidean norm of x
+float cblas_snrm2(int n, const float *x, int incx);
+
+float cblas_snrm2_64(int64_t n, const float *x, int64_t incx);
+
+// The Euclidean norm of x
+double cblas_dnrm2(int n, const double *x, int incx);
+
+double cblas_dnrm2_64(int64_t n, const double *x, int64_t incx);
+
+// The Euclidean norm of x
+float cblas_scnrm2(int n, const void *x, int incx);
+
+float cblas_scnrm2_64(int64_t n, const void *x, int64_t incx);
+
+// The Euclidean norm of x
+double cblas_dznrm2(int n, const void *x, int incx);
+
+double cblas_dznrm2_64(int64_t n, const void *x, int64_t incx);
+
+// The sum of |re| + |im| over x
+float cblas_sasum(int n, const float *x, int incx);
+
+float cblas_sasum_64(int64_t n, const float *x, int64_t incx);
+
+// The sum of |re| + |im| over x
+double cblas_dasum(int n, const double *x, int incx);
+
+double cblas_dasum_64(int64_t n, const double *x, int64_t incx);
+
+// The sum of |re| + |im| over x
+float cblas_scasum(int n, const void *x, int incx);
+
+float cblas_scasum_64(int64_t n, const void *x, int64_t incx);
+
+// The sum of |re| + |im| over x
+double cblas_dzasum(int n, const void *x, int incx);
+
+double cblas_dzasum_64(int64_t n, const void *x, int64_t incx);
+
+// The index, from 0, of the first element with the largest |re| + |im|
+size_t cblas_isamax(int n, const float *x, int incx);
+
+size_t cblas_isamax_64(int64_t n, const float *x, int64_t incx);
+
+// The index, from 0, of the first element with the largest |re| + |im|
+size_t cblas_idamax(int n, const double *x, int incx);
+
+size_t cblas_idamax_64(int64_t n, const double *x, int64_t incx);
+
+// The index, from 0, of the first element with the largest |re| + |im|
+size_t cblas_icamax(int n, const void *x, int incx);
+
+size_t cblas_icamax_64(int64_t n, const void *x, int64_t incx);
+
+// The index, from 0, of the first element with the largest |re| + |im|
+size_t cblas_izamax(int n, const void *x, int incx);
+
+size_t cblas_izamax_64(int64_t n, const void *x, int64_t incx);
+
+// |re| + |im|
+float cblas_scabs1(const void *z);
+
+float cblas_scabs1_64(const void *z);
+
+// |re| + |im|
+double cblas_dcabs1(const void *z);
+
+double cblas_dcabs1_64(const void *z);
+
+// (x, y) = (c x + s y, c y - s x)
+void cblas_srot(int n, float *x, int incx, float *y, int incy, float c, float s);
+
+void cblas_srot_64(int64_t n, float *x, int64_t incx, float *y, int64_t incy, float c, float s);
+
+// (x, y) = (c x + s y, c y - s x)
+void cblas_drot(int n, double *x, int incx, double *y, int incy, double c, double s);
+
+void cblas_drot_64(int64_t n, double *x, int64_t incx, double *y, int64_t incy, double c, double s);
+
+// (x, y) = (c x + s y, c y - s x)
+void cblas_csrot(int n, void *x, int incx, void *y, int incy, float c, float s);
+
+void cblas_csrot_64(int64_t n, void *x, int64_t incx, void *y, int64_t incy, float c, float s);
+
+// (x, y) = (c x + s y, c y - s x)
+void cblas_zdrot(int n, void *x, int incx, void *y, int incy, double c, double s);
+
+void cblas_zdrot_64(int64_t n, void *x, int64_t incx, void *y, int64_t incy, double c, double s);
+
+// Finds the rotation (c, s) that zeros b in (a, b)
+void cblas_srotg(float *a, float *b, float *c, float *s);
+
+void cblas_srotg_64(float *a, float *b, float *c, float *s);
+
+// Finds the rotation (c, s) that zeros b in (a, b)
+void cblas_drotg(double *a, double *b, double *c, double *s);
+
+void cblas_drotg_64(double *a, double *b, double *c, double *s);
+
+// Finds the rotation (c, s) that zeros b in (a, b)
+void cblas_crotg(void *a, void *b, float *c, void *s);
+
+void cblas_crotg_64(void *a, void *b, float *c, void *s);
+
+// Finds the rotation (c, s) that zeros b in (a, b)
+void cblas_zrotg(void *a, void *b, double *c, void *s);
+
+void cblas_zrotg_64(void *a, void *b, double *c, void *s);
+
+// Applies the modified rotation in the five numbers of p to x and y
+void cblas_srotm(int n, float *x, int incx, float *y, int incy, const float *p);
+
+void cblas_srotm_64(int64_t n, float *x, int64_t incx, float *y, int64_t incy, const float *p);
+
+// Applies the modified rotation in the five numbers of p to x and y
+void cblas_drotm(int n, double *x, int incx, double *y, int incy, const double *p);
+
+void cblas_drotm_64(int64_t n, double *x, int64_t incx, double *y, int64_t incy, const double *p);
+
+// Finds the modified rotation p that zeros y in (sqrt(d1) x, sqrt(d2) y)
+void cblas_srotmg(float *d1, float *d2, float *x, float y, float *p);
+
+void cblas_srotmg_64(float *d1, float *d2, float *x, float y, float *p);
+
+// Finds the modified rotation p that zeros y in (sqrt(d1) x, sqrt(d2) y)
+void cblas_drotmg(double *d1, double *d2, double *x, double y, double *p);
+
+void cblas_drotmg_64(double *d1, double *d2, double *x, double y, double *p);
+
+// y = alpha op(A) x + beta y
+void cblas_sgemv(enum CBLAS_LAYOUT layout, enum CBLAS_TRANSPOSE trans, int m, int n, float alpha, const float *a, int lda, const float *x, int incx, float beta, float *y, int incy);
+
+void cblas_sgemv_64(enum CBLAS_LAYOUT layout, enum CBLAS_TRANSPOSE trans, int64_t m, int64_t n, float alpha, const float *a, int64_t lda, const float *x, int64_t incx, float beta, float *y, int64_t incy);
+
+// y = alpha op(A) x + beta y
+void cblas_dgemv(enum CBLAS_LAYOUT layout, enum CBLAS_TRANSPOSE trans, int m, int n, double alpha, const double *a, int lda, const double *x, int incx, double beta, double *y, int incy);
+
+void cblas_dgemv_64(enum CBLAS_LAYOUT layout, enum CBLAS_TRANSPOSE trans, int64_t m, int64_t n, double alpha, const double *a, int64_t lda, const double *x, int64_t incx, double beta, double *y, int64_t incy);
+
+// y = alpha op(A) x + beta y
+void cblas_cgemv(enum CBLAS_LAYOUT layout, enum CBLAS_TRANSPOSE trans, int m, int n, const void *alpha, const void *a, int lda, const void *x, int incx, const void *beta, void *y, int incy);
+
+void cblas_cgemv_64(enum CBLAS_LAYOUT layout, enum CBLAS_TRANSPOSE trans, int64_t m, int64_t n, const void *alpha, const void *a, int64_t lda, const void *x, int64_t incx, const void *beta, void *y, int64_t incy);
+
+// y = alpha op(A) x + beta y
+void cblas_zgemv(enum CBLAS_LAYOUT layout, enum CBLAS_TRANSPOSE trans, int m, int n, const void *alpha, const void *a, int lda, const void *x, int incx, const void *beta, void *y, int incy);
+
+void cblas_zgemv_64(enum CBLAS_LAYOUT layout, enum CBLAS_TRANSPOSE trans, int64_t m, int64_t n, const void *alpha, const void *a, int64_t lda, const void *x, int64_t incx, const void *beta, void *y, int64_t incy);
+
+// y = alpha op(A) x + beta y, where A is a band
+void cblas_sgbmv(enum CBLAS_LAYOUT layout, enum CBLAS_TRANSPOSE trans, int m, int n, int kl, int ku, float alpha, const float *a, int lda, const float *x, int incx, float beta, float *y, int incy);
+
+void cblas_sgbmv_64(enum CBLAS_LAYOUT layout, enum CBLAS_TRANSPOSE trans, int64_t m, int64_t n, int64_t kl, int64_t ku, float alpha, const float *a, int64_t lda, const float *x, int64_t incx, float beta, float *y, int64_t incy);
+
+// y = alpha op(A) x + beta y, where A is a band
+void cblas_dgbmv(enum CBLAS_LAYOUT layout, enum CBLAS_TRANSPOSE trans, int m, int n, int kl, int ku, double alpha, const double *a, int lda, const double *x, int incx, double beta, double *y, int incy);
+
+void cblas_dgbmv_64(enum CBLAS_LAYOUT layout, enum CBLAS_TRANSPOSE trans, int64_t m, int64_t n, int64_t kl, int64_t ku, double alpha, const double *a, int64_t lda, const double *x, int64_t incx, double beta, double *y, int64_t incy);
+
+// y = alpha op(A) x + beta y, where A is a band
+void cblas_cgbmv(enum CBLAS_LAYOUT layout, enum CBLAS_TRANSPOSE trans, int m, int n, int kl, int ku, const void *alpha, const void *a, int lda, const void *x, int incx, const void *beta, void *y, int incy);
+
+void cblas_cgbmv_64(enum CBLAS_LAYOUT layout, enum CBLAS_TRANSPOSE trans, int64_t m, int64_t n, int64_t kl, int64_t ku, const void *alpha, const void *a, int64_t lda, const void *x, int64_t incx, const void *beta, void *y, int64_t incy);
+
+// y = alpha op(A) x + beta y, where A is a band
+void cblas_zgbmv(enum CBLAS_LAYOUT layout, enum CBLAS_TRANSPOSE trans, int m, int n, int kl, int ku, const void *alpha, const void *a, int lda, const void *x, int incx, const void *beta, void *y, int incy);
+
+void cblas_zgbmv_64(enum CBLAS_LAYOUT layout, enum CBLAS_TRANSPOSE trans, int64_t m, int64_t n, int64_t kl, int64_t ku, const void *alpha, const void *a, int64_t lda, const void *x, int64_t incx, const void *beta, void *y, int64_t incy);
+
+// y = alpha A x + beta y, where A = A^H
+void cblas_ssymv(enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, int n, float alpha, const float *a, int lda, const float *x, int incx, float beta, float *y, int incy);
+
+void cblas_ssymv_64(enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, int64_t n, float alpha, const float *a, int64_t lda, const float *x, int64_t incx, float beta, float *y, int64_t incy);
+
+// y = alpha A x + beta y, where A = A^H
+void cblas_dsymv(enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, int n, double alpha, const double *a, int lda, const double *x, int incx, double beta, double *y, int incy);
+
+void cblas_dsymv_64(enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, int64_t n, double alpha, const double *a, int64_t lda, const double *x, int64_t incx, double beta, double *y, int64_t incy);
+
+// y = alpha A x + beta y, where A = A^H
+void cblas_chemv(enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, int n, const void *alpha, const void *a, int lda, const void *x, int incx, const void *beta, void *y, int incy);
+
+void cblas_chemv_64(enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, int64_t n, const void *alpha, const void *a, int64_t lda, const void *x, int64_t incx, const void *beta, void *y, int64_t incy);
+
+// y = alpha A x + beta y, where A = A^H
+void cblas_zhemv(enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, int n, const void *alpha, const void *a, int lda, const void *x, int incx, const void *beta, void *y, int incy);
+
+void cblas_zhemv_64(enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, int64_t n, const void *alpha, const void *a, int64_t lda, const void *x, int64_t incx, const void *beta, void *y, int64_t incy);
+
+// y = alpha A x + beta y, where A = A^H is a band
+void cblas_ssbmv(enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, int n, int k, float alpha, const float *a, int lda, const float *x, int incx, float beta, float *y, int incy);
+
+void cblas_ssbmv_64(enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, int64_t n, int64_t k, float alpha, const float *a, int64_t lda, const float *x, int64_t incx, float beta, float *y, int64_t incy);
+
+// y = alpha A x + beta y, where A = A^H is a band
+void cblas_dsbmv(enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, int n, int k, double alpha, const double *a, int lda, const double *x, int incx, double beta, double *y, int incy);
+
+void cblas_dsbmv_64(enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, int64_t n, int64_t k, double alpha, const double *a, int64_t lda, const double *x, int64_t incx, double beta, double *y, int64_t incy);
+
+// y = alpha A x + beta y, where A = A^H is a band
+void cblas_chbmv(enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, int n, int k, const void *alpha, const void *a, int lda, const void *x, int incx, const void *beta, void *y, int incy);
+
+void cblas_chbmv_64(enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, int64_t n, int64_t k, const void *alpha, const void *a, int64_t lda, const void *x, int64_t incx, const void *beta, void *y, int64_t incy);
+
+// y = alpha A x + beta y, where A = A^H is a band
+void cblas_zhbmv(enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, int n, int k, const void *alpha, const void *a, int lda, const void *x, int incx, const void *beta, void *y, int incy);
+
+void cblas_zhbmv_64(enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, int64_t n, int64_t k, const void *alpha, const void *a, int64_t lda, const void *x, int64_t incx, const void *beta, void *y, int64_t incy);
+
+// y = alpha A x + beta y, where A = A^H is packed
+void cblas_sspmv(enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, int n, float alpha, const float *ap, const float *x, int incx, float beta, float *y, int incy);
+
+void cblas_sspmv_64(enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, int64_t n, float alpha, const float *ap, const float *x, int64_t incx, float beta, float *y, int64_t incy);
+
+// y = alpha A x + beta y, where A = A^H is packed
+void cblas_dspmv(enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, int n, double alpha, const double *ap, const double *x, int incx, double beta, double *y, int incy);
+
+void cblas_dspmv_64(enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, int64_t n, double alpha, const double *ap, const double *x, int64_t incx, double beta, double *y, int64_t incy);
+
+// y = alpha A x + beta y, where A = A^H is packed
+void cblas_chpmv(enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, int n, const void *alpha, const void *ap, const void *x, int incx, const void *beta, void *y, int incy);
+
+void cblas_chpmv_64(enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, int64_t n, const void *alpha, const void *ap, const void *x, int64_t incx, const void *beta, void *y, int64_t incy);
+
+// y = alpha A x + beta y, where A = A^H is packed
+void cblas_zhpmv(enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, int n, const void *alpha, const void *ap, const void *x, int incx, const void *beta, void *y, int incy);
+
+void cblas_zhpmv_64(enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, int64_t n, const void *alpha, const void *ap, const void *x, int64_t incx, const void *beta, void *y, int64_t incy);
+
+// A = alpha x y^T + A
+void cblas_sger(enum CBLAS_LAYOUT layout, int m, int n, float alpha, const float *x, int incx, const float *y, int incy, float *a, int lda);
+
+void cblas_sger_64(enum CBLAS_LAYOUT layout, int64_t m, int64_t n, float alpha, const float *x, int64_t incx, const float *y, int64_t incy, float *a, int64_t lda);
+
+// A = alpha x y^T + A
+void cblas_dger(enum CBLAS_LAYOUT layout, int m, int n, double alpha, const double *x, int incx, const double *y, int incy, double *a, int lda);
+
+void cblas_dger_64(enum CBLAS_LAYOUT layout, int64_t m, int64_t n, double alpha, const double *x, int64_t incx, const double *y, int64_t incy, double *a, int64_t lda);
+
+// A = alpha x y^T + A
+void cblas_cgeru(enum CBLAS_LAYOUT layout, int m, int n, const void *alpha, const void *x, int incx, const void *y, int incy, void *a, int lda);
+
+void cblas_cgeru_64(enum CBLAS_LAYOUT layout, int64_t m, int64_t n, const void *alpha, const void *x, int64_t incx, const void *y, int64_t incy, void *a, int64_t lda);
+
+// A = alpha x y^T + A
+void cblas_zgeru(enum CBLAS_LAYOUT layout, int m, int n, const void *alpha, const void *x, int incx, const void *y, int incy, void *a, int lda);
+
+void cblas_zgeru_64(enum CBLAS_LAYOUT layout, int64_t m, int64_t n, const void *alpha, const void *x, int64_t incx, const void *y, int64_t incy, void *a, int64_t lda);
+
+// A = alpha x y^H + A
+void cblas_cgerc(enum CBLAS_LAYOUT layout, int m, int n, const void *alpha, const void *x, int incx, const void *y, int incy, void *a, int lda);
+
+void cblas_cgerc_64(enum CBLAS_LAYOUT layout, int64_t m, int64_t n, const void *alpha, const void *x, int64_t incx, const void *y, int64_t incy, void *a, int64_t lda);
+
+// A = alpha x y^H + A
+void cblas_zgerc(enum CBLAS_LAYOUT layout, int m, int n, const void *alpha, const void *x, int incx, const void *y, int incy, void *a, int lda);
+
+void cblas_zgerc_64(enum CBLAS_LAYOUT layout, int64_t m, int64_t n, const void *alpha, const void *x, int64_t incx, const void *y, int64_t incy, void *a, int64_t lda);
+
+// A = alpha x y^H + conj(alpha) y x^H + A, on one triangle
+void cblas_ssyr2(enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, int n, float alpha, const float *x, int incx, const float *y, int incy, float *a, int lda);
+
+void cblas_ssyr2_64(enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, int64_t n, float alpha, const float *x, int64_t incx, const float *y, int64_t incy, float *a, int64_t lda);
+
+// A = alpha x y^H + conj(alpha) y x^H + A, on one triangle
+void cblas_dsyr2(enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, int n, double alpha, const double *x, int incx, const double *y, int incy, double *a, int lda);
+
+void cblas_dsyr2_64(enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, int64_t n, double alpha, const double *x, int64_t incx, const double *y, int64_t incy, double *a, int64_t lda);
+
+// A = alpha x y^H + conj(alpha) y x^H + A, on one triangle
+void cblas_cher2(enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, int n, const void *alpha, const void *x, int incx, const void *y, int incy, void *a, int lda);
+
+void cblas_cher2_64(enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, int64_t n, const void *alpha, const void *x, int64_t incx, const void *y, int64_t incy, void *a, int64_t lda);
+
+// A = alpha x y^H + conj(alpha) y x^H + A, on one triangle
+void cblas_zher2(enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, int n, const void *alpha, const void *x, int incx, const void *y, int incy, void *a, int lda);
+
+void cblas_zher2_64(enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, int64_t n, const void *alpha, const void *x, int64_t incx, const void *y, int64_t incy, void *a, int64_t lda);
+
+// A = alpha x y^H + conj(alpha) y x^H + A, where A is packed
+void cblas_sspr2(enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, int n, float alpha, const float *x, int incx, const float *y, int incy, float *ap);
+
+void cblas_sspr2_64(enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, int64_t n, float alpha, const float *x, int64_t incx, const float *y, int64_t incy, float *ap);
+
+// A = alpha x y^H + conj(alpha) y x^H + A, where A is packed
+void cblas_dspr2(enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, int n, double alpha, const double *x, int incx, const double *y, int incy, double *ap);
+
+void cblas_dspr2_64(enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, int64_t n, double alpha, const double *x, int64_t incx, const double *y, int64_t incy, double *ap);
+
+// A = alpha x y^H + conj(alpha) y x^H + A, where A is packed
+void cblas_chpr2(enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, int n, const void *alpha, const void *x, int incx, const void *y, int incy, void *ap);
+
+void cblas_chpr2_64(enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, int64_t n, const void *alpha, const void *x, int64_t incx, const void *y, int64_t incy, void *ap);
+
+// A = alpha x y^H + conj(alpha) y x^H + A, where A is packed
+void cblas_zhpr2(enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, int n, const void *alpha, const void *x, int incx, const void *y, int incy, void *ap);
+
+void cblas_zhpr2_64(enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, int64_t n, const void *alpha, const void *x, int64_t incx, const void *y, int64_t incy, void *ap);
+
+// A = alpha x x^H + A, on one triangle
+void cblas_ssyr(enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, int n, float alpha, const float *x, int incx, float *a, int lda);
+
+void cblas_ssyr_64(enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, int64_t n, float alpha, const float *x, int64_t incx, float *a, int64_t lda);
+
+// A = alpha x x^H + A, on one triangle
+void cblas_dsyr(enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, int n, double alpha, const double *x, int incx, double *a, int lda);
+
+void cblas_dsyr_64(enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, int64_t n, double alpha, const double *x, int64_t incx, double *a, int64_t lda);
+
+// A = alpha x x^H + A, where A is packed
+void cblas_sspr(enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, int n, float alpha, const float *x, int incx, float *ap);
+
+void cblas_sspr_64(enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, int64_t n, float alpha, const float *x, int64_t incx, float *ap);
+
+// A = alpha x x^H + A, where A is packed
+void cblas_dspr(enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, int n, double alpha, const double *x, int incx, double *ap);
+
+void cblas_dspr_64(enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, int64_t n, double alpha, const double *x, int64_t incx, double *ap);
+
+// A = alpha x x^H + A, on one triangle
+void cblas_cher(enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, int n, float alpha, const void *x, int incx, void *a, int lda);
+
+void cblas_cher_64(enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, int64_t n, float alpha, const void *x, int64_t incx, void *a, int64_t lda);
+
+// A = alpha x x^H + A, on one triangle
+void cblas_zher(enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, int n, double alpha, const void *x, int incx, void *a, int lda);
+
+void cblas_zher_64(enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, int64_t n, double alpha, const void *x, int64_t incx, void *a, int64_t lda);
+
+// A = alpha x x^H + A, where A is packed
+void cblas_chpr(enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, int n, float alpha, const void *x, int incx, void *ap);
+
+void cblas_chpr_64(enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, int64_t n, float alpha, const void *x, int64_t incx, void *ap);
+
+// A = alpha x x^H + A, where A is packed
+void cblas_zhpr(enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, int n, double alpha, const void *x, int incx, void *ap);
+
+void cblas_zhpr_64(enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, int64_t n, double alpha, const void *x, int64_t incx, void *ap);
+
+// x = op(A) x, where A is triangular
+void cblas_strmv(enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, enum CBLAS_TRANSPOSE trans, enum CBLAS_DIAG diag, int n, const float *a, int lda, float *x, int incx);
+
+void cblas_strmv_64(enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, enum CBLAS_TRANSPOSE trans, enum CBLAS_DIAG diag, int64_t n, const float *a, int64_t lda, float *x, int64_t incx);
+
+// x = op(A) x, where A is triangular
+void cblas_dtrmv(enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, enum CBLAS_TRANSPOSE trans, enum CBLAS_DIAG diag, int n, const double *a, int lda, double *x, int incx);
+
+void cblas_dtrmv_64(enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, enum CBLAS_TRANSPOSE trans, enum CBLAS_DIAG diag, int64_t n, const double *a, int64_t lda, double *x, int64_t incx);
+
+// x = op(A) x, where A is triangular
+void cblas_ctrmv(enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, enum CBLAS_TRANSPOSE trans, enum CBLAS_DIAG diag, int n, const void *a, int lda, void *x, int incx);
+
+void cblas_ctrmv_64(enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, enum CBLAS_TRANSPOSE trans, enum CBLAS_DIAG diag, int64_t n, const void *a, int64_t lda, void *x, int64_t incx);
+
+// x = op(A) x, where A is triangular
+void cblas_ztrmv(enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, enum CBLAS_TRANSPOSE trans, enum CBLAS_DIAG diag, int n, const void *a, int lda, void *x, int incx);
+
+void cblas_ztrmv_64(enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, enum CBLAS_TRANSPOSE trans, enum CBLAS_DIAG diag, int64_t n, const void *a, int64_t lda, void *x, int64_t incx);
+
+// x = op(A) x, where A is triangular
+// and a band
+void cblas_stbmv(enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, enum CBLAS_TRANSPOSE trans, enum CBLAS_DIAG diag, int n, int k, const float *a, int lda, float *x, int incx);
+
+void cblas_stbmv_64(enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, enum CBLAS_TRANSPOSE trans, enum CBLAS_DIAG diag, int64_t n, int64_t k, const float *a, int64_t lda, float *x, int64_t incx);
+
+// x = op(A) x, where A is triangular
+// and a band
+void cblas_dtbmv(enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, enum CBLAS_TRANSPOSE trans, enum CBLAS_DIAG diag, int n, int k, const double *a, int lda, double *x, int incx);
+
+void cblas_dtbmv_64(enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, enum CBLAS_TRANSPOSE trans, enum CBLAS_DIAG diag, int64_t n, int64_t k, const double *a, int64_t lda, double *x, int64_t incx);
+
+// x = op(A) x, where A is triangular
+// and a band
+void cblas_ctbmv(enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, enum CBLAS_TRANSPOSE trans, enum CBLAS_DIAG diag, int n, int k, const void *a, int lda, void *x, int incx);
+
+void cblas_ctbmv_64(enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, enum CBLAS_TRANSPOSE trans, enum CBLAS_DIAG diag, int64_t n, int64_t k, const void *a, int64_t lda, void *x, int64_t incx);
+
+// x = op(A) x, where A is triangular
+// and a band
+void cblas_ztbmv(enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, enum CBLAS_TRANSPOSE trans, enum CBLAS_DIAG diag, int n, int k, const void *a, int lda, void *x, int incx);
+
+void cblas_ztbmv_64(enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, enum CBLAS_TRANSPOSE trans, enum CBLAS_DIAG diag, int64_t n, int64_t k, const void *a, int64_t lda, void *x, int64_t incx);
+
+// x = op(A) x, where A is triangular
+// and packed
+void cblas_stpmv(enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, enum CBLAS_TRANSPOSE trans, enum CBLAS_DIAG diag, int n, const float *ap, float *x, int incx);
+
+void cblas_stpmv_64(enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, enum CBLAS_TRANSPOSE trans, enum CBLAS_DIAG diag, int64_t n, const float *ap, float *x, int64_t incx);
+
+// x = op(A) x, where A is triangular
+// and packed
+void cblas_dtpmv(enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, enum CBLAS_TRANSPOSE trans, enum CBLAS_DIAG diag, int n, const double *ap, double *x, int incx);
+
+void cblas_dtpmv_64(enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, enum CBLAS_TRANSPOSE trans, enum CBLAS_DIAG diag, int64_t n, const double *ap, double *x, int64_t incx);
+
+// x = op(A) x, where A is triangular
+// and packed
+void cblas_ctpmv(enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, enum CBLAS_TRANSPOSE trans, enum CBLAS_DIAG diag, int n, const void *ap, void *x, int incx);
+
+void cblas_ctpmv_64(enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, enum CBLAS_TRANSPOSE trans, enum CBLAS_DIAG diag, int64_t n, const void *ap, void *x, int64_t incx);
+
+// x = op(A) x, where A is triangular
+// and packed
+void cblas_ztpmv(enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, enum CBLAS_TRANSPOSE trans, enum CBLAS_DIAG diag, int n, const void *ap, void *x, int incx);
+
+void cblas_ztpmv_64(enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, enum CBLAS_TRANSPOSE trans, enum CBLAS_DIAG diag, int64_t n, const void *ap, void *x, int64_t incx);
+
+// x = op(A)^-1 x, where A is triangular
+void cblas_strsv(enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, enum CBLAS_TRANSPOSE trans, enum CBLAS_DIAG diag, int n, const float *a, int lda, float *x, int incx);
+
+void cblas_strsv_64(enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, enum CBLAS_TRANSPOSE trans, enum CBLAS_DIAG diag, int64_t n, const float *a, int64_t lda, float *x, int64_t incx);
+
+// x = op(A)^-1 x, where A is triangular
+void cblas_dtrsv(enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, enum CBLAS_TRANSPOSE trans, enum CBLAS_DIAG diag, int n, const double *a, int lda, double *x, int incx);
+
+void cblas_dtrsv_64(enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, enum CBLAS_TRANSPOSE trans, enum CBLAS_DIAG diag, int64_t n, const double *a, int64_t lda, double *x, int64_t incx);
+
+// x = op(A)^-1 x, where A is triangular
+void cblas_ctrsv(enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, enum CBLAS_TRANSPOSE trans, enum CBLAS_DIAG diag, int n, const void *a, int lda, void *x, int incx);
+
+void cblas_ctrsv_64(enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, enum CBLAS_TRANSPOSE trans, enum CBLAS_DIAG diag, int64_t n, const void *a, int64_t lda, void *x, int64_t incx);
+
+// x = op(A)^-1 x, where A is triangular
+void cblas_ztrsv(enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, enum CBLAS_TRANSPOSE trans, enum CBLAS_DIAG diag, int n, const void *a, int lda, void *x, int incx);
+
+void cblas_ztrsv_64(enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, enum CBLAS_TRANSPOSE trans, enum CBLAS_DIAG diag, int64_t n, const void *a, int64_t lda, void *x, int64_t incx);
+
+// x = op(A)^-1 x, where A is triangular
+// and a band
+void cblas_stbsv(enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, enum CBLAS_TRANSPOSE trans, enum CBLAS_DIAG diag, int n, int k, const float *a, int lda, float *x, int incx);
+
+void cblas_stbsv_64(enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, enum CBLAS_TRANSPOSE trans, enum CBLAS_DIAG diag, int64_t n, int64_t k, const float *a, int64_t lda, float *x, int64_t incx);
+
+// x = op(A)^-1 x, where A is triangular
+// and a band
+void cblas_dtbsv(enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, enum CBLAS_TRANSPOSE trans, enum CBLAS_DIAG diag, int n, int k, const double *a, int lda, double *x, int incx);
+
+void cblas_dtbsv_64(enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, enum CBLAS_TRANSPOSE trans, enum CBLAS_DIAG diag, int64_t n, int64_t k, const double *a, int64_t lda, double *x, int64_t incx);
+
+// x = op(A)^-1 x, where A is triangular
+// and a band
+void cblas_ctbsv(enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, enum CBLAS_TRANSPOSE trans, enum CBLAS_DIAG diag, int n, int k, const void *a, int lda, void *x, int incx);
+
+void cblas_ctbsv_64(enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, enum CBLAS_TRANSPOSE trans, enum CBLAS_DIAG diag, int64_t n, int64_t k, const void *a, int64_t lda, void *x, int64_t incx);
+
+// x = op(A)^-1 x, where A is triangular
+// and a band
+void cblas_ztbsv(enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, enum CBLAS_TRANSPOSE trans, enum CBLAS_DIAG diag, int n, int k, const void *a, int lda, void *x, int incx);
+
+void cblas_ztbsv_64(enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, enum CBLAS_TRANSPOSE trans, enum CBLAS_DIAG diag, int64_t n, int64_t k, const void *a, int64_t lda, void *x, int64_t incx);
+
+// x = op(A)^-1 x, where A is triangular
+// and packed
+void cblas_stpsv(enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, enum CBLAS_TRANSPOSE trans, enum CBLAS_DIAG diag, int n, const float *ap, float *x, int incx);
+
+void cblas_stpsv_64(enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, enum CBLAS_TRANSPOSE trans, enum CBLAS_DIAG diag, int64_t n, const float *ap, float *x, int64_t incx);
+
+// x = op(A)^-1 x, where A is triangular
+// and packed
+void cblas_dtpsv(enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, enum CBLAS_TRANSPOSE trans, enum CBLAS_DIAG diag, int n, const double *ap, double *x, int incx);
+
+void cblas_dtpsv_64(enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, enum CBLAS_TRANSPOSE trans, enum CBLAS_DIAG diag, int64_t n, const double *ap, double *x, int64_t incx);
+
+// x = op(A)^-1 x, where A is triangular
+// and packed
+void cblas_ctpsv(enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, enum CBLAS_TRANSPOSE trans, enum CBLAS_DIAG diag, int n, const void *ap, void *x, int incx);
+
+void cblas_ctpsv_64(enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, enum CBLAS_TRANSPOSE trans, enum CBLAS_DIAG diag, int64_t n, const void *ap, void *x, int64_t incx);
+
+// x = op(A)^-1 x, where A is triangular
+// and packed
+void cblas_ztpsv(enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, enum CBLAS_TRANSPOSE trans, enum CBLAS_DIAG diag, int n, const void *ap, void *x, int incx);
+
+void cblas_ztpsv_64(enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, enum CBLAS_TRANSPOSE trans, enum CBLAS_DIAG diag, int64_t n, const void *ap, void *x, int64_t incx);
+
+// C = alpha op(A) op(B) + beta C
+void cblas_sgemm(enum CBLAS_LAYOUT layout, enum CBLAS_TRANSPOSE transa, enum CBLAS_TRANSPOSE transb, int m, int n, int k, float alpha, const float *a, int lda, const float *b, int ldb, float beta, float *c, int ldc);
+
+void cblas_sgemm_64(enum CBLAS_LAYOUT layout, enum CBLAS_TRANSPOSE transa, enum CBLAS_TRANSPOSE transb, int64_t m, int64_t n, int64_t k, float alpha, const float *a, int64_t lda, const float *b, int64_t ldb, float beta, float *c, int64_t ldc);
+
+// C = alpha op(A) op(B) + beta C
+void cblas_dgemm(enum CBLAS_LAYOUT layout, enum CBLAS_TRANSPOSE transa, enum CBLAS_TRANSPOSE transb, int m, int n, int k, double alpha, const double *a, int lda, const double *b, int ldb, double beta, double *c, int ldc);
+
+void cblas_dgemm_64(enum CBLAS_LAYOUT layout, enum CBLAS_TRANSPOSE transa, enum CBLAS_TRANSPOSE transb, int64_t m, int64_t n, int64_t k, double alpha, const double *a, int64_t lda, const double *b, int64_t ldb, double beta, double *c, int64_t ldc);
+
+// C = alpha op(A) op(B) + beta C
+void cblas_cgemm(enum CBLAS_LAYOUT layout, enum CBLAS_TRANSPOSE transa, enum CBLAS_TRANSPOSE transb, int m, int n, int k, const void *alpha, const void *a, int lda, const void *b, int ldb, const void *beta, void *c, int ldc);
+
+void cblas_cgemm_64(enum CBLAS_LAYOUT layout, enum CBLAS_TRANSPOSE transa, enum CBLAS_TRANSPOSE transb, int64_t m, int64_t n, int64_t k, const void *alpha, const void *a, int64_t lda, const void *b, int64_t ldb, const void *beta, void *c, int64_t ldc);
+
+// C = alpha op(A) op(B) + beta C
+void cblas_zgemm(enum CBLAS_LAYOUT layout, enum CBLAS_TRANSPOSE transa, enum CBLAS_TRANSPOSE transb, int m, int n, int k, const void *alpha, const void *a, int lda, const void *b, int ldb, const void *beta, void *c, int ldc);
+
+void cblas_zgemm_64(enum CBLAS_LAYOUT layout, enum CBLAS_TRANSPOSE transa, enum CBLAS_TRANSPOSE transb, int64_t m, int64_t n, int64_t k, const void *alpha, const void *a, int64_t lda, const void *b, int64_t ldb, const void *beta, void *c, int64_t ldc);
+
+// C = alpha op(A) op(B) + beta C, on one triangle of C
+void cblas_sgemmtr(enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, enum CBLAS_TRANSPOSE transa, enum CBLAS_TRANSPOSE transb, int n, int k, float alpha, const float *a, int lda, const float *b, int ldb, float beta, float *c, int ldc);
+
+void cblas_sgemmtr_64(enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, enum CBLAS_TRANSPOSE transa, enum CBLAS_TRANSPOSE transb, int64_t n, int64_t k, float alpha, const float *a, int64_t lda, const float *b, int64_t ldb, float beta, float *c, int64_t ldc);
+
+// C = alpha op(A) op(B) + beta C, on one triangle of C
+void cblas_dgemmtr(enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, enum CBLAS_TRANSPOSE transa, enum CBLAS_TRANSPOSE transb, int n, int k, double alpha, const double *a, int lda, const double *b, int ldb, double beta, double *c, int ldc);
+
+void cblas_dgemmtr_64(enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, enum CBLAS_TRANSPOSE transa, enum CBLAS_TRANSPOSE transb, int64_t n, int64_t k, double alpha, const double *a, int64_t lda, const double *b, int64_t ldb, double beta, double *c, int64_t ldc);
+
+// C = alpha op(A) op(B) + beta C, on one triangle of C
+void cblas_cgemmtr(enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, enum CBLAS_TRANSPOSE transa, enum CBLAS_TRANSPOSE transb, int n, int k, const void *alpha, const void *a, int lda, const void *b, int ldb, const void *beta, void *c, int ldc);
+
+void cblas_cgemmtr_64(enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, enum CBLAS_TRANSPOSE transa, enum CBLAS_TRANSPOSE transb, int64_t n, int64_t k, const void *alpha, const void *a, int64_t lda, const void *b, int64_t ldb, const void *beta, void *c, int64_t ldc);
+
+// C = alpha op(A) op(B) + beta C, on one triangle of C
+void cblas_zgemmtr(enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, enum CBLAS_TRANSPOSE transa, enum CBLAS_TRANSPOSE transb, int n, int k, const void *alpha, const void *a, int lda, const void *b, int ldb, const void *beta, void *c, int ldc);
+
+void cblas_zgemmtr_64(enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, enum CBLAS_TRANSPOSE transa, enum CBLAS_TRANSPOSE transb, int64_t n, int64_t k, const void *alpha, const void *a, int64_t lda, const void *b, int64_t ldb, const void *beta, void *c, int64_t ldc);
+
+// C = alpha A B + beta C, or alpha B A + beta C from the right, where A is symmetric
+void cblas_ssymm(enum CBLAS_LAYOUT layout, enum CBLAS_SIDE side, enum CBLAS_UPLO uplo, int m, int n, float alpha, const float *a, int lda, const float *b, int ldb, float beta, float *c, int ldc);
+
+void cblas_ssymm_64(enum CBLAS_LAYOUT layout, enum CBLAS_SIDE side, enum CBLAS_UPLO uplo, int64_t m, int64_t n, float alpha, const float *a, int64_t lda, const float *b, int64_t ldb, float beta, float *c, int64_t ldc);
+
+// C = alpha A B + beta C, or alpha B A + beta C from the right, where A is symmetric
+void cblas_dsymm(enum CBLAS_LAYOUT layout, enum CBLAS_SIDE side, enum CBLAS_UPLO uplo, int m, int n, double alpha, const double *a, int lda, const double *b, int ldb, double beta, double *c, int ldc);
+
+void cblas_dsymm_64(enum CBLAS_LAYOUT layout, enum CBLAS_SIDE side, enum CBLAS_UPLO uplo, int64_t m, int64_t n, double alpha, const double *a, int64_t lda, const double *b, int64_t ldb, double beta, double *c, int64_t ldc);
+
+// C = alpha A B + beta C, or alpha B A + beta C from the right, where A is symmetric
+void cblas_csymm(enum CBLAS_LAYOUT layout, enum CBLAS_SIDE side, enum CBLAS_UPLO uplo, int m, int n, const void *alpha, const void *a, int lda, const void *b, int ldb, const void *beta, void *c, int ldc);
+
+void cblas_csymm_64(enum CBLAS_LAYOUT layout, enum CBLAS_SIDE side, enum CBLAS_UPLO uplo, int64_t m, int64_t n, const void *alpha, const void *a, int64_t lda, const void *b, int64_t ldb, const void *beta, void *c, int64_t ldc);
+
+// C = alpha A B + beta C, or alpha B A + beta C from the right, where A is symmetric
+void cblas_zsymm(enum CBLAS_LAYOUT layout, enum CBLAS_SIDE side, enum CBLAS_UPLO uplo, int m, int n, const void *alpha, const void *a, int lda, const void *b, int ldb, const void *beta, void *c, int ldc);
+
+void cblas_zsymm_64(enum CBLAS_LAYOUT layout, enum CBLAS_SIDE side, enum CBLAS_UPLO uplo, int64_t m, int64_t n, const void *alpha, const void *a, int64_t lda, const void *b, int64_t ldb, const void *beta, void *c, int64_t ldc);
+
+// C = alpha A B + beta C, or alpha B A + beta C from the right, where A is Hermitian
+void cblas_chemm(enum CBLAS_LAYOUT layout, enum CBLAS_SIDE side, enum CBLAS_UPLO uplo, int m, int n, const void *alpha, const void *a, int lda, const void *b, int ldb, const void *beta, void *c, int ldc);
+
+void cblas_chemm_64(enum CBLAS_LAYOUT layout, enum CBLAS_SIDE side, enum CBLAS_UPLO uplo, int64_t m, int64_t n, const void *alpha, const void *a, int64_t lda, const void *b, int64_t ldb, const void *beta, void *c, int64_t ldc);
+
+// C = alpha A B + beta C, or alpha B A + beta C from the right, where A is Hermitian
+void cblas_zhemm(enum CBLAS_LAYOUT layout, enum CBLAS_SIDE side, enum CBLAS_UPLO uplo, int m, int n, const void *alpha, const void *a, int lda, const void *b, int ldb, const void *beta, void *c, int ldc);
+
+void cblas_zhemm_64(enum CBLAS_LAYOUT layout, enum CBLAS_SIDE side, enum CBLAS_UPLO uplo, int64_t m, int64_t n, const void *alpha, const void *a, int64_t lda, const void *b, int64_t ldb, const void *beta, void *c, int64_t ldc);
+
+// C = alpha op(A) op(A)^T + beta C, on one triangle of C
+void cblas_ssyrk(enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, enum CBLAS_TRANSPOSE trans, int n, int k, float alpha, const float *a, int lda, float beta, float *c, int ldc);
+
+void cblas_ssyrk_64(enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, enum CBLAS_TRANSPOSE trans, int64_t n, int64_t k, float alpha, const float *a, int64_t lda, float beta, float *c, int64_t ldc);
+
+// C = alpha op(A) op(A)^T + beta C, on one triangle of C
+void cblas_dsyrk(enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, enum CBLAS_TRANSPOSE trans, int n, int k, double alpha, const double *a, int lda, double beta, double *c, int ldc);
+
+void cblas_dsyrk_64(enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, enum CBLAS_TRANSPOSE trans, int64_t n, int64_t k, double alpha, const double *a, int64_t lda, double beta, double *c, int64_t ldc);
+
+// C = alpha op(A) op(A)^T + beta C, on one triangle of C
+void cblas_csyrk(enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, enum CBLAS_TRANSPOSE trans, int n, int k, const void *alpha, const void *a, int lda, const void *beta, void *c, int ldc);
+
+void cblas_csyrk_64(enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, enum CBLAS_TRANSPOSE trans, int64_t n, int64_t k, const void *alpha, const void *a, int64_t lda, const void *beta, void *c, int64_t ldc);
+
+// C = alpha op(A) op(A)^T + beta C, on one triangle of C
+void cblas_zsyrk(enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, enum CBLAS_TRANSPOSE trans, int n, int k, const void *alpha, const void *a, int lda, const void *beta, void *c, int ldc);
+
+void cblas_zsyrk_64(enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, enum CBLAS_TRANSPOSE trans, int64_t n, int64_t k, const void *alpha, const void *a, int64_t lda, const void *beta, void *c, int64_t ldc);
+
+// C = alpha op(A) op(A)^H + beta C, on one triangle of C
+void cblas_cherk(enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, enum CBLAS_TRANSPOSE trans, int n, int k, float alpha, const void *a, int lda, float beta, void *c, int ldc);
+
+void cblas_cherk_64(enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, enum CBLAS_TRANSPOSE trans, int64_t n, int64_t k, float alpha, const void *a, int64_t lda, float beta, void *c, int64_t ldc);
+
+// C = alpha op(A) op(A)^H + beta C, on one triangle of C
+void cblas_zherk(enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, enum CBLAS_TRANSPOSE trans, int n, int k, double alpha, const void *a, int lda, double beta, void *c, int ldc);
+
+void cblas_zherk_64(enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, enum CBLAS_TRANSPOSE trans, int64_t n, int64_t k, double alpha, const void *a, int64_t lda, double beta, void *c, int64_t ldc);
+
+// C = alpha op(A) op(B)^T + alpha op(B) op(A)^T + beta C, on one triangle of C
+void cblas_ssyr2k(enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, enum CBLAS_TRANSPOSE trans, int n, int k, float alpha, const float *a, int lda, const float *b, int ldb, float beta, float *c, int ldc);
+
+void cblas_ssyr2k_64(enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, enum CBLAS_TRANSPOSE trans, int64_t n, int64_t k, float alpha, const float *a, int64_t lda, const float *b, int64_t ldb, float beta, float *c, int64_t ldc);
+
+// C = alpha op(A) op(B)^T + alpha op(B) op(A)^T + beta C, on one triangle of C
+void cblas_dsyr2k(enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, enum CBLAS_TRANSPOSE trans, int n, int k, double alpha, const double *a, int lda, const double *b, int ldb, double beta, double *c, int ldc);
+
+void cblas_dsyr2k_64(enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, enum CBLAS_TRANSPOSE trans, int64_t n, int64_t k, double alpha, const double *a, int64_t lda, const double *b, int64_t ldb, double beta, double *c, int64_t ldc);
+
+// C = alpha op(A) op(B)^T + alpha op(B) op(A)^T + beta C, on one triangle of C
+void cblas_csyr2k(enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, enum CBLAS_TRANSPOSE trans, int n, int k, const void *alpha, const void *a, int lda, const void *b, int ldb, const void *beta, void *c, int ldc);
+
+void cblas_csyr2k_64(enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, enum CBLAS_TRANSPOSE trans, int64_t n, int64_t k, const void *alpha, const void *a, int64_t lda, const void *b, int64_t ldb, const void *beta, void *c, int64_t ldc);
+
+// C = alpha op(A) op(B)^T + alpha op(B) op(A)^T + beta C, on one triangle of C
+void cblas_zsyr2k(enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, enum CBLAS_TRANSPOSE trans, int n, int k, const void *alpha, const void *a, int lda, const void *b, int ldb, const void *beta, void *c, int ldc);
+
+void cblas_zsyr2k_64(enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, enum CBLAS_TRANSPOSE trans, int64_t n, int64_t k, const void *alpha, const void *a, int64_t lda, const void *b, int64_t ldb, const void *beta, void *c, int64_t ldc);
+
+// C = alpha op(A) op(B)^H + conj(alpha) op(B) op(A)^H + beta C, on one triangle of C
+void cblas_cher2k(enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, enum CBLAS_TRANSPOSE trans, int n, int k, const void *alpha, const void *a, int lda, const void *b, int ldb, float beta, void *c, int ldc);
+
+void cblas_cher2k_64(enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, enum CBLAS_TRANSPOSE trans, int64_t n, int64_t k, const void *alpha, const void *a, int64_t lda, const void *b, int64_t ldb, float beta, void *c, int64_t ldc);
+
+// C = alpha op(A) op(B)^H + conj(alpha) op(B) op(A)^H + beta C, on one triangle of C
+void cblas_zher2k(enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, enum CBLAS_TRANSPOSE trans, int n, int k, const void *alpha, const void *a, int lda, const void *b, int ldb, double beta, void *c, int ldc);
+
+void cblas_zher2k_64(enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, enum CBLAS_TRANSPOSE trans, int64_t n, int64_t k, const void *alpha, const void *a, int64_t lda, const void *b, int64_t ldb, double beta, void *c, int64_t ldc);
+
+// B = alpha op(A) B, or alpha B op(A) from the right, where A is triangular
+void cblas_strmm(enum CBLAS_LAYOUT layout, enum CBLAS_SIDE side, enum CBLAS_UPLO uplo, enum CBLAS_TRANSPOSE transa, enum CBLAS_DIAG diag, int m, int n, float alpha, const float *a, int lda, float *b, int ldb);
+
+void cblas_strmm_64(enum CBLAS_LAYOUT layout, enum CBLAS_SIDE side, enum CBLAS_UPLO uplo, enum CBLAS_TRANSPOSE transa, enum CBLAS_DIAG diag, int64_t m, int64_t n, float alpha, const float *a, int64_t lda, float *b, int64_t ldb);
+
+// B = alpha op(A) B, or alpha B op(A) from the right, where A is triangular
+void cblas_dtrmm(enum CBLAS_LAYOUT layout, enum CBLAS_SIDE side, enum CBLAS_UPLO uplo, enum CBLAS_TRANSPOSE transa, enum CBLAS_DIAG diag, int m, int n, double alpha, const double *a, int lda, double *b, int ldb);
+
+void cblas_dtrmm_64(enum CBLAS_LAYOUT layout, enum CBLAS_SIDE side, enum CBLAS_UPLO uplo, enum CBLAS_TRANSPOSE transa, enum CBLAS_DIAG diag, int64_t m, int64_t n, double alpha, const double *a, int64_t lda, double *b, int64_t ldb);
+
+// B = alpha op(A) B, or alpha B op(A) from the right, where A is triangular
+void cblas_ctrmm(enum CBLAS_LAYOUT layout, enum CBLAS_SIDE side, enum CBLAS_UPLO uplo, enum CBLAS_TRANSPOSE transa, enum CBLAS_DIAG diag, int m, int n, const void *alpha, const void *a, int lda, void *b, int ldb);
+
+void cblas_ctrmm_64(enum CBLAS_LAYOUT layout, enum CBLAS_SIDE side, enum CBLAS_UPLO uplo, enum CBLAS_TRANSPOSE transa, enum CBLAS_DIAG diag, int64_t m, int64_t n, const void *alpha, const void *a, int64_t lda, void *b, int64_t ldb);
+
+// B = alpha op(A) B, or alpha B op(A) from the right, where A is triangular
+void cblas_ztrmm(enum CBLAS_LAYOUT layout, enum CBLAS_SIDE side, enum CBLAS_UPLO uplo, enum CBLAS_TRANSPOSE transa, enum CBLAS_DIAG diag, int m, int n, const void *alpha, const void *a, int lda, void *b, int ldb);
+
+void cblas_ztrmm_64(enum CBLAS_LAYOUT layout, enum CBLAS_SIDE side, enum CBLAS_UPLO uplo, enum CBLAS_TRANSPOSE transa, enum CBLAS_DIAG diag, int64_t m, int64_t n, const void *alpha, const void *a, int64_t lda, void *b, int64_t ldb);
+
+// B = alpha op(A)^-1 B, or alpha B op(A)^-1 from the right, where A is triangular
+void cblas_strsm(enum CBLAS_LAYOUT layout, enum CBLAS_SIDE side, enum CBLAS_UPLO uplo, enum CBLAS_TRANSPOSE transa, enum CBLAS_DIAG diag, int m, int n, float alpha, const float *a, int lda, float *b, int ldb);
+
+void cblas_strsm_64(enum CBLAS_LAYOUT layout, enum CBLAS_SIDE side, enum CBLAS_UPLO uplo, enum CBLAS_TRANSPOSE transa, enum CBLAS_DIAG diag, int64_t m, int64_t n, float alpha, const float *a, int64_t lda, float *b, int64_t ldb);
+
+// B = alpha op(A)^-1 B, or alpha B op(A)^-1 from the right, where A is triangular
+void cblas_dtrsm(enum CBLAS_LAYOUT layout, enum CBLAS_SIDE side, enum CBLAS_UPLO uplo, enum CBLAS_TRANSPOSE transa, enum CBLAS_DIAG diag, int m, int n, double alpha, const double *a, int lda, double *b, int ldb);
+
+void cblas_dtrsm_64(enum CBLAS_LAYOUT layout, enum CBLAS_SIDE side, enum CBLAS_UPLO uplo, enum CBLAS_TRANSPOSE transa, enum CBLAS_DIAG diag, int64_t m, int64_t n, double alpha, const double *a, int64_t lda, double *b, int64_t ldb);
+
+// B = alpha op(A)^-1 B, or alpha B op(A)^-1 from the right, where A is triangular
+void cblas_ctrsm(enum CBLAS_LAYOUT layout, enum CBLAS_SIDE side, enum CBLAS_UPLO uplo, enum CBLAS_TRANSPOSE transa, enum CBLAS_DIAG diag, int m, int n, const void *alpha, const void *a, int lda, void *b, int ldb);
+
+void cblas_ctrsm_64(enum CBLAS_LAYOUT layout, enum CBLAS_SIDE side, enum CBLAS_UPLO uplo, enum CBLAS_TRANSPOSE transa, enum CBLAS_DIAG diag, int64_t m, int64_t n, const void *alpha, const void *a, int64_t lda, void *b, int64_t ldb);
+
+// B = alpha op(A)^-1 B, or alpha B op(A)^-1 from the right, where A is triangular
+void cblas_ztrsm(enum CBLAS_LAYOUT layout, enum CBLAS_SIDE side, enum CBLAS_UPLO uplo, enum CBLAS_TRANSPOSE transa, enum CBLAS_DIAG diag, int m, int n, const void *alpha, const void *a, int lda, void *b, int ldb);
+
+void cblas_ztrsm_64(enum CBLAS_LAYOUT layout, enum CBLAS_SIDE side, enum CBLAS_UPLO uplo, enum CBLAS_TRANSPOSE transa, enum CBLAS_DIAG diag, int64_t m, int64_t n, const void *alpha, const void *a, int64_t lda, void *b, int64_t ldb);
+
+#ifdef __cplusplus
+}  // extern "C"
+#endif  // __cplusplus
+
+#endif  /* TILEBLAS_H */
