@@ -11,21 +11,32 @@ VERSION := $(shell sed -n 's/^version = "\(.*\)"/\1/p' Cargo.toml)
 SONAME := libtileblas.so.$(firstword $(subst ., ,$(VERSION)))
 LIBRARY := $(BUILD)/lib/libtileblas.so
 
-.PHONY: all demo test test-rust test-library bench header lint clean
+.PHONY: all demo test test-rust test-library test-quick-programs test-programs bench header lint clean
 .NOTPARALLEL:
 .DEFAULT_GOAL := all
 
-# Tools: each is a directory under build/tools, filled from PyPI.
+# Tools: each is a directory under build/tools, filled from PyPI or conda-forge.
 
 packages.cuda := 'cuda-toolkit[nvcc,cccl,cudart,crt,nvvm]==13.0.*'
 packages.cmake := cmake
 packages.numpy := 'numpy>=2'
-packages.lint := ruff mypy 'numpy>=2'
+packages.numpy1 := 'numpy==1.26.*; python_version < "3.13"' pytest
+packages.scipy := scipy scikit-learn pytest hypothesis
+packages.lint := ruff mypy 'numpy>=2' pytest
 
-$(addprefix $(TOOLS)/,cuda cmake numpy lint): $(TOOLS)/%:
+$(addprefix $(TOOLS)/,cuda cmake numpy numpy1 scipy lint): $(TOOLS)/%:
 	rm -rf $@.part
 	$(PYTHON) -m pip install --quiet --disable-pip-version-check --target $@.part $(packages.$*)
 	mv $@.part $@
+
+CONDA ?= $(firstword $(foreach name,micromamba mamba conda,$(shell command -v $(name))))
+export PEERS ?= $(TOOLS)/peers
+packages.peers := mkl 'libopenblas=*=*pthreads*' blis
+packages.reference := numpy scipy pytest hypothesis 'libblas=*=*netlib' 'liblapack=*=*netlib'
+
+$(addprefix $(TOOLS)/,peers reference): $(TOOLS)/%:
+	$(if $(CONDA),,$(error $(packages.$*) come from conda-forge, which takes micromamba, mamba or conda))
+	$(CONDA) create --yes --quiet --prefix $@ --override-channels --channel conda-forge $(packages.$*)
 
 # `make NVCC=` builds for the CPU only.
 ifeq ($(origin NVCC),undefined)
@@ -66,21 +77,13 @@ demo: all $(TOOLS)/numpy
 	@echo; echo "The same program with LD_PRELOAD=$(LIBRARY):"
 	@PYTHONPATH=$(TOOLS)/numpy LD_PRELOAD=$(LIBRARY) TILEBLAS_LOG=summary $(PYTHON) examples/matmul.py $(ARGS)
 
-CONDA ?= $(firstword $(foreach name,micromamba mamba conda,$(shell command -v $(name))))
-PEERS ?= $(TOOLS)/peers
-
-$(TOOLS)/peers:
-	$(if $(CONDA),,$(error The peers come from conda-forge: install micromamba, or set PEERS to a prefix that has them))
-	$(CONDA) create --yes --quiet --prefix $@ --override-channels --channel conda-forge \
-	    mkl 'libopenblas=*=*pthreads*' blis
-
 bench: all $(PEERS)
 	$(CARGO) build --release --package tileblas-bench
 	$(RELEASE)/tileblas-bench --library $(LIBRARY) --peers $(PEERS)/lib $(ARGS)
 
 # Testing.
 
-test: test-rust test-library
+test: test-rust test-library test-quick-programs
 
 test-rust: all
 	$(CARGO) test --release --package tileblas --package tileblas-bench
@@ -90,6 +93,16 @@ test-library: all $(call fetched,cmake,$(CMAKE))
 	$(CMAKE) -S tests -B $(BUILD)/tests --log-level=WARNING
 	$(CMAKE) --build $(BUILD)/tests --parallel $(JOBS)
 	$(CTEST) --test-dir $(BUILD)/tests $(ARGS)
+
+PYTEST := PYTHONPATH=$(TOOLS)/scipy $(PYTHON) -m pytest tests/programs -ra -p no:cacheprovider -p no:hypothesispytest
+WHEELS := $(addprefix $(TOOLS)/,numpy numpy1 scipy)
+
+test-quick-programs: all $(WHEELS)
+	$(PYTEST) -m 'not slow'
+
+test-programs: all $(WHEELS) $(PEERS) $(TOOLS)/reference
+	PYTHONPATH=$(TOOLS)/scipy $(PYTHON) tests/programs/compare_speed.py
+	$(PYTEST) --basetemp $(BUILD)/programs $(ARGS)
 
 lint: $(TOOLS)/lint $(call fetched,cuda,$(NVCC))
 	$(CARGO) fmt --all --check

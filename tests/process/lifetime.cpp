@@ -1,0 +1,101 @@
+// Calls at the very start and the very end of a process or thread, and across `fork`.
+#include <pthread.h>
+#include <unistd.h>
+
+#include <atomic>
+#include <cstring>
+#include <fstream>
+#include <thread>
+
+#include "workload.hpp"
+
+namespace {
+
+void compute() { Workload<double>(threaded_order).run(); }
+
+bool computed_early = false;
+
+// This runs before any library's constructor, ours and the C++ library's included.
+void early(int count, char **words, char **) {
+    if (count > 1 && std::strcmp(words[1], "before_constructors") == 0) {
+        compute();
+        computed_early = true;
+    }
+}
+__attribute__((used, section(".preinit_array"))) auto *const run_early = early;
+
+// Returns once another thread has begun to compute without end.
+void keep_computing() {
+    static std::atomic<bool> started;
+    std::thread([] {
+        for (Workload<double> workload(threaded_order);; workload.run()) started = true;
+    }).detach();
+    while (!started) std::this_thread::sleep_for(std::chrono::microseconds(100));
+}
+
+}  // namespace
+
+SCENARIO(loading_starts_nothing) {
+    REQUIRE(*tileblas_version() != '\0');
+    REQUIRE(process_status("Threads") == 1);
+    std::ifstream maps("/proc/self/maps");
+    for (std::string line; std::getline(maps, line);) REQUIRE(line.find("libcuda") == std::string::npos);
+}
+
+SCENARIO(before_constructors) {
+    REQUIRE(computed_early);
+    compute();
+}
+
+SCENARIO(from_atexit) {
+    // Handlers run in reverse, so this one follows any that the first call registers.
+    std::atexit([] {
+        compute();
+        std::_Exit(0);
+    });
+    compute();
+    std::exit(1);
+}
+
+SCENARIO(from_thread_destructors) {
+    static std::atomic<int> destroyed;
+    static const auto destroy = [](void *) { compute(), ++destroyed; };
+    struct Local {
+        ~Local() { destroy(this); }
+    };
+    for (const bool called_before : {true, false}) {
+        std::thread([&] {
+            thread_local Local local;
+            if (called_before) compute();
+            pthread_key_t key;
+            REQUIRE(pthread_key_create(&key, destroy) == 0 && pthread_setspecific(key, &local) == 0);
+        }).join();
+    }
+    REQUIRE(destroyed == 4);
+}
+
+SCENARIO(exit_during_a_call) {
+    for (int round = 0; round < 20; ++round) {
+        in_child([&] {
+            keep_computing();
+            usleep(500 * round);
+            std::exit(0);
+        });
+    }
+}
+
+SCENARIO(fork_during_a_call) {
+    // The first rounds meet the parent's first call, which reads the settings and starts the workers.
+    Workload<double> workload(threaded_order);
+    keep_computing();
+    for (int round = 0; round < 30; ++round) in_child([&] { workload.run(); });
+}
+
+SCENARIO(a_forked_child_has_workers) {
+    need_two_cpus();
+    compute();
+    in_child([] {
+        compute();
+        REQUIRE(!workers().empty());
+    });
+}

@@ -1,0 +1,60 @@
+"""Where things are, and how a program is run on tileblas."""
+
+import os
+import re
+import subprocess
+import sysconfig
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).resolve().parents[2]
+LIBRARY = ROOT / "build/lib/libtileblas.so"
+TOOLS = ROOT / "build/tools"
+PEERS = Path(os.environ.get("PEERS", TOOLS / "peers")) / "lib"
+DEBIAN = Path("/usr/lib") / sysconfig.get_config_var("MULTIARCH")
+
+PRELOAD = {"LD_PRELOAD": str(LIBRARY)}
+SUMMARY = {"TILEBLAS_LOG": "summary"}
+
+
+def from_debian(package: str, path: str) -> Path:
+    """A file of a Debian package. Without it the test is skipped."""
+    if not (DEBIAN / path).exists():
+        pytest.skip(f"install Debian's {package}")
+    return DEBIAN / path
+
+
+def run(
+    command: Sequence[str | Path],
+    environment: Mapping[str, str] | None = None,
+    *,
+    stdin: Path | None = None,
+    cwd: Path | None = None,
+    check: bool = True,
+) -> str:
+    """What a command prints, on stdout and stderr together."""
+    result = subprocess.run(
+        command,
+        env={**os.environ, **(environment or {})},
+        input=stdin.read_text() if stdin else "",
+        cwd=cwd,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+        text=True,
+        errors="replace",
+    )
+    assert result.returncode == 0 or not check, f"{command} ended with {result.returncode}:\n{result.stdout[-4000:]}"
+    return result.stdout
+
+
+def routines_called(output: str) -> set[str]:
+    """The routines in the table that `TILEBLAS_LOG=summary` printed."""
+    return set(re.findall(r"^tileblas: (\w+) +(?:cpu|gpu) +\d+ ", output, re.MULTILINE))
+
+
+def as_system_blas(directory: Path) -> Path:
+    """Makes `directory` one in which `libblas.so.3` is tileblas."""
+    (directory / "libblas.so.3").symlink_to(LIBRARY)
+    return directory

@@ -1,0 +1,33 @@
+"""LAPACK's testers, on the reference LAPACK over tileblas."""
+
+import re
+from pathlib import Path
+
+import pytest
+from harness import SUMMARY, as_system_blas, from_debian, routines_called, run
+
+pytestmark = pytest.mark.slow
+
+
+def runs() -> list[tuple[str, str]]:
+    """Each tester with each of its parameter files."""
+    shared = ["nep", "sep", "se2", "svd", "glm", "gqr", "gsv", "csd", "lse"]
+    own = ["ec", "ed", "gg", "gd", "sb", "sg", "bal", "bak", "gbal", "gbak", "bb"]
+    pairs = [("xlintstds", "dstest"), ("xlintstzc", "zctest")]
+    for p in "sdcz":
+        pairs += [(f"xlintst{p}", f"{p}test"), (f"xlintstrf{p}", f"{p}test_rfp")]
+        pairs += [(f"xeigtst{p}", name) for name in shared + [p + name for name in own]]
+    return pairs
+
+
+@pytest.mark.parametrize(("tester", "parameters"), runs())
+def test_nothing_fails(tester: str, parameters: str, tmp_path: Path) -> None:
+    lapack = from_debian("liblapack-test", f"lapack/{tester}").parent
+    environment = {"LD_LIBRARY_PATH": f"{as_system_blas(tmp_path)}:{lapack}", **SUMMARY}
+    # The eigenvalue testers keep their arrays on the stack.
+    command = ["bash", "-c", 'ulimit -s "$(ulimit -Hs)" && exec "$0"', str(lapack / tester)]
+    output = run(command, environment, stdin=lapack / f"{parameters}.in", cwd=tmp_path)
+    (tmp_path / "report.txt").write_text(output)
+
+    assert routines_called(output) and re.search(r"End of tests", output)
+    assert [line for line in output.splitlines() if re.search(r"(?i)failed|illegal|\*\*\* |INFO *=", line)] == []

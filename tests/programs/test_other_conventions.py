@@ -1,0 +1,45 @@
+"""C programs and plugins built on the real MKL and libblas64 are as right under preload as without it."""
+
+from pathlib import Path
+
+import pytest
+from harness import PEERS, PRELOAD, ROOT, SUMMARY, from_debian, routines_called, run
+
+slow = pytest.mark.slow
+
+
+def mkl(interface: str) -> list[str]:
+    return [f"-L{PEERS}", f"-Wl,-rpath,{PEERS},--no-as-needed", f"-lmkl_{interface}", "-lmkl_sequential", "-lmkl_core"]
+
+
+MKL_RT = [f"-L{PEERS}", f"-Wl,-rpath,{PEERS}", "-lmkl_rt"]
+
+
+@pytest.mark.parametrize("form", ["program", "plugin"])
+@pytest.mark.parametrize(
+    ("options", "layer"),
+    [
+        pytest.param(["-DWIDE", "-l:libblas64.so.3"], "", id="libblas64"),
+        pytest.param(["-DHIDDEN", *mkl("intel_lp64")], "", id="mkl_intel_lp64", marks=slow),
+        pytest.param(["-DHIDDEN", "-DWIDE", *mkl("intel_ilp64")], "", id="mkl_intel_ilp64", marks=slow),
+        pytest.param(mkl("gf_lp64"), "", id="mkl_gf_lp64", marks=slow),
+        pytest.param(["-DHIDDEN", *MKL_RT], "LP64", id="mkl_rt", marks=slow),
+        pytest.param(["-DWIDE", *MKL_RT], "GNU,ILP64", id="mkl_rt_gnu_ilp64", marks=slow),
+    ],
+)
+def test_right_with_and_without_preload(options: list[str], layer: str, form: str, tmp_path: Path) -> None:
+    if "-l:libblas64.so.3" in options:
+        from_debian("libblas64-3", "libblas64.so.3")
+    client, program = ROOT / "tests/abi/client.c", tmp_path / "program"
+    command: list[str | Path] = [program]
+    if form == "program":
+        run(["cc", "-O2", client, ROOT / "tests/abi/client_main.c", *options, "-lm", "-o", program])
+    else:
+        run(["cc", "-O2", "-shared", "-fPIC", client, *options, "-lm", "-o", tmp_path / "plugin.so"])
+        run(["cc", Path(__file__).with_name("host.c"), "-ldl", "-o", program])
+        command += [tmp_path / "plugin.so", "small_calls_are_right"]
+        command += ["huge_integers_are_right"] if "-DWIDE" in options else []
+
+    environment = {"MKL_INTERFACE_LAYER": layer, **SUMMARY}
+    assert run(command, environment) == ""
+    assert routines_called(run(command, environment | PRELOAD)) >= {"cdotu", "zdotc", "isamax", "sasum", "dgemm"}
