@@ -1,6 +1,8 @@
 //! What the safe API can refuse.
 
-/// Why a view could not be made, or a call was refused. Nothing has been changed.
+use crate::gpu::GpuError;
+
+/// Why a view could not be made, or a call was refused.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
@@ -30,6 +32,9 @@ pub enum Error {
         /// The second.
         right: usize,
     },
+    /// An operand is in GPU memory, and the GPU failed. Only after this error may the output have changed.
+    #[error(transparent)]
+    Gpu(#[from] GpuError),
 }
 
 /// Requires two dimensions to be equal.

@@ -15,6 +15,7 @@
 mod blas;
 mod cpu;
 mod error;
+mod gpu;
 mod log;
 mod matrix;
 mod problem;
@@ -26,6 +27,7 @@ mod threads;
 
 pub use blas::*;
 pub use error::Error;
+pub use gpu::GpuError;
 pub use matrix::{
     BandRef, Complex, Diag, Layout, MatMut, MatRef, PackedMut, PackedRef, Precision, Real, Scalar, Side, Uplo, VecMut,
     VecRef, c32, c64,

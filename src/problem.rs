@@ -1,6 +1,8 @@
 //! Level 3 reduced to two cases, which the CPU and the GPU each implement once.
 
-use crate::matrix::{Diag, MatMut, MatRef, Scalar, Uplo};
+use std::ops::Range;
+
+use crate::matrix::{Diag, MatMut, MatRef, Precision, Scalar, Uplo};
 
 /// How a square matrix is completed from one of its triangles.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -27,6 +29,14 @@ impl Symmetry {
 pub struct Half {
     pub uplo: Uplo,
     pub symmetry: Symmetry,
+}
+
+impl Half {
+    /// A block of the whole matrix that lies on one side of its diagonal.
+    pub fn block<T: Scalar>(self, a: MatRef<'_, T>, rows: Range<usize>, cols: Range<usize>) -> MatRef<'_, T> {
+        let stored = (rows.start >= cols.end) == (self.uplo == Uplo::Lower);
+        if stored { a } else { self.symmetry.mirror(a) }.block(rows, cols)
+    }
 }
 
 /// `C ← α A B + β C`: gemm, symm, hemm, syrk, herk, syr2k, her2k and gemmtr.
@@ -67,7 +77,7 @@ impl<'a, T: Scalar> Product<'a, T> {
 }
 
 /// What a triangular matrix does to its operand.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Action {
     /// `B ← α A B`
     Multiply,
@@ -101,4 +111,98 @@ impl<T: Scalar> Triangular<'_, T> {
 pub enum Problem<'a, T> {
     Product(Product<'a, T>),
     Triangular(Triangular<'a, T>),
+}
+
+/// The dimensions of a Level 3 call, and the structure that decides its cost.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Shape {
+    pub precision: Precision,
+    pub kind: Kind,
+    pub m: usize,
+    pub n: usize,
+    pub k: usize,
+}
+
+/// The structure of a Level 3 call.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Kind {
+    /// gemm
+    General,
+    /// symm and hemm
+    HalfOfA,
+    /// gemmtr
+    HalfOfC,
+    /// syrk and herk
+    RankK,
+    /// syr2k and her2k
+    Rank2K,
+    /// trmm and trsm
+    Triangular(Action),
+}
+
+impl Shape {
+    /// Multiplications and additions, counted as for real numbers.
+    pub fn flops(self) -> f64 {
+        let halved = matches!(self.kind, Kind::HalfOfC | Kind::RankK | Kind::Triangular(_));
+        self.m as f64 * self.n as f64 * self.k as f64 * if halved { 1.0 } else { 2.0 }
+    }
+}
+
+impl<T: Scalar> Problem<'_, T> {
+    /// A, B and the output, which is B again for a triangular routine.
+    #[inline(always)]
+    pub fn operands(&self) -> [MatRef<'_, T>; 3] {
+        match self {
+            Self::Product(p) => [p.a, p.b, p.c.as_ref()],
+            Self::Triangular(t) => [t.a, t.b.as_ref(), t.b.as_ref()],
+        }
+    }
+
+    pub fn shape(&self) -> Shape {
+        let kind = match self {
+            Self::Product(p) if p.a_half.is_some() => Kind::HalfOfA,
+            Self::Product(p) if p.rank2 => Kind::Rank2K,
+            Self::Product(Product { c_half: Some(half), a, b, .. }) if half.symmetry.mirror(*a) == *b => Kind::RankK,
+            Self::Product(p) if p.c_half.is_some() => Kind::HalfOfC,
+            Self::Product(_) => Kind::General,
+            Self::Triangular(t) => Kind::Triangular(t.action),
+        };
+        let [a, _, c] = self.operands();
+        Shape { precision: T::PRECISION, kind, m: c.rows(), n: c.cols(), k: a.cols() }
+    }
+
+    /// The same problem, lent for a while.
+    pub fn reborrow(&mut self) -> Problem<'_, T> {
+        match self {
+            Self::Product(p) => Problem::Product(Product { c: p.c.reborrow(), ..*p }),
+            Self::Triangular(t) => Problem::Triangular(Triangular { b: t.b.reborrow(), ..*t }),
+        }
+    }
+
+    /// The same problem, such that no row of the output needs what the rows above it held on entry.
+    pub fn top_down(self) -> Self {
+        match self {
+            Self::Triangular(t) if t.action == Action::Multiply => Self::Triangular(t.oriented(Uplo::Upper)),
+            Self::Triangular(t) => Self::Triangular(t.oriented(Uplo::Lower)),
+            product => product,
+        }
+    }
+}
+
+/// A rectangle of a problem's output.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Piece {
+    pub rows: Range<usize>,
+    pub cols: Range<usize>,
+}
+
+/// The part of `range` that is also in `bounds`, or an empty range within `range`.
+pub fn clip(range: &Range<usize>, bounds: Range<usize>) -> Range<usize> {
+    let start = bounds.start.clamp(range.start, range.end);
+    start..bounds.end.clamp(start, range.end)
+}
+
+/// `range` in consecutive parts of `length`, of which the last may be shorter.
+pub fn chop(range: Range<usize>, length: usize) -> impl Iterator<Item = Range<usize>> + Clone {
+    range.clone().step_by(length).map(move |start| start..range.end.min(start.saturating_add(length)))
 }

@@ -2,10 +2,13 @@
 //!
 //! In all of them `β = 0` overwrites the output, NaN included, and with `α = 0` the inputs are not read.
 
+use std::ffi::c_void;
+
 use crate::error::{Error, agree};
+use crate::gpu::GpuError;
 use crate::matrix::{Diag, MatMut, MatRef, Scalar, Side, Uplo};
 use crate::problem::{Action, Half, Problem, Product, Symmetry, Triangular};
-use crate::route::{self, Routine};
+use crate::route;
 
 /// A Level 3 call whose shapes agree, and that has not run yet.
 ///
@@ -13,7 +16,7 @@ use crate::route::{self, Routine};
 #[derive(Debug)]
 #[must_use = "nothing is computed until the call is run"]
 pub struct Call<'a, T> {
-    routine: Routine,
+    routine: &'static str,
     /// `None` after a quick return.
     problem: Option<Problem<'a, T>>,
 }
@@ -30,7 +33,7 @@ macro_rules! routines {
             $(#[$doc])*
             #[inline(always)]
             pub fn $name<'a, T: Scalar>($($arg: $type),*) -> Result<(), Error> {
-                Call::$name($($arg),*).map(Call::run)
+                Ok(Call::$name($($arg),*)?.run()?)
             }
         )*
     };
@@ -48,25 +51,25 @@ routines! {
     /// # Ok::<(), tileblas::Error>(())
     /// ```
     fn gemm(alpha: T, a: MatRef<'a, T>, b: MatRef<'a, T>, beta: T, c: MatMut<'a, T>) {
-        Self::product(Routine::Gemm, Product::general(alpha, a, b, beta, c))
+        Self::product("?gemm", Product::general(alpha, a, b, beta, c))
     }
 
     /// `C ← α A B + β C` on one triangle of C.
     fn gemmtr(uplo: Uplo, alpha: T, a: MatRef<'a, T>, b: MatRef<'a, T>, beta: T, c: MatMut<'a, T>) {
         let c_half = Some(Half { uplo, symmetry: Symmetry::Symmetric });
-        Self::product(Routine::Gemmtr, Product { c_half, ..Product::general(alpha, a, b, beta, c) })
+        Self::product("?gemmtr", Product { c_half, ..Product::general(alpha, a, b, beta, c) })
     }
 
     /// `C ← α A B + β C`, or `α B A + β C` from the right, where one triangle of the symmetric A is stored.
     fn symm(side: Side, uplo: Uplo, alpha: T, a: MatRef<'a, T>, b: MatRef<'a, T>, beta: T, c: MatMut<'a, T>) {
         let half = Half { uplo, symmetry: Symmetry::Symmetric };
-        Self::mirrored_product(Routine::Symm, side, half, Product::general(alpha, a, b, beta, c))
+        Self::mirrored_product("?symm", side, half, Product::general(alpha, a, b, beta, c))
     }
 
     /// `C ← α A B + β C`, or `α B A + β C` from the right, where one triangle of the Hermitian A is stored.
     fn hemm(side: Side, uplo: Uplo, alpha: T, a: MatRef<'a, T>, b: MatRef<'a, T>, beta: T, c: MatMut<'a, T>) {
         let half = Half { uplo, symmetry: Symmetry::Hermitian };
-        Self::mirrored_product(Routine::Hemm, side, half, Product::general(alpha, a, b, beta, c))
+        Self::mirrored_product("?hemm", side, half, Product::general(alpha, a, b, beta, c))
     }
 
     /// `C ← α A Aᵀ + β C` on one triangle of C.
@@ -81,32 +84,32 @@ routines! {
     /// ```
     fn syrk(uplo: Uplo, alpha: T, a: MatRef<'a, T>, beta: T, c: MatMut<'a, T>) {
         let c_half = Some(Half { uplo, symmetry: Symmetry::Symmetric });
-        Self::product(Routine::Syrk, Product { c_half, ..Product::general(alpha, a, a.transposed(), beta, c) })
+        Self::product("?syrk", Product { c_half, ..Product::general(alpha, a, a.transposed(), beta, c) })
     }
 
     /// `C ← α A Aᴴ + β C` on one triangle of the Hermitian C.
     fn herk(uplo: Uplo, alpha: T::Real, a: MatRef<'a, T>, beta: T::Real, c: MatMut<'a, T>) {
         let product = Product::general(T::from_real(alpha), a, a.adjoint(), T::from_real(beta), c);
-        Self::product(Routine::Herk, Product { c_half: Some(Half { uplo, symmetry: Symmetry::Hermitian }), ..product })
+        Self::product("?herk", Product { c_half: Some(Half { uplo, symmetry: Symmetry::Hermitian }), ..product })
     }
 
     /// `C ← α A Bᵀ + α B Aᵀ + β C` on one triangle of C.
     fn syr2k(uplo: Uplo, alpha: T, a: MatRef<'a, T>, b: MatRef<'a, T>, beta: T, c: MatMut<'a, T>) {
         let product = Product::general(alpha, a, b.transposed(), beta, c);
         let c_half = Some(Half { uplo, symmetry: Symmetry::Symmetric });
-        Self::product(Routine::Syr2k, Product { c_half, rank2: true, ..product })
+        Self::product("?syr2k", Product { c_half, rank2: true, ..product })
     }
 
     /// `C ← α A Bᴴ + ᾱ B Aᴴ + β C` on one triangle of the Hermitian C.
     fn her2k(uplo: Uplo, alpha: T, a: MatRef<'a, T>, b: MatRef<'a, T>, beta: T::Real, c: MatMut<'a, T>) {
         let product = Product::general(alpha, a, b.adjoint(), T::from_real(beta), c);
         let c_half = Some(Half { uplo, symmetry: Symmetry::Hermitian });
-        Self::product(Routine::Her2k, Product { c_half, rank2: true, ..product })
+        Self::product("?her2k", Product { c_half, rank2: true, ..product })
     }
 
     /// `B ← α A B`, or `α B A` from the right, where A is triangular. `uplo` describes the view, after any transpose.
     fn trmm(side: Side, uplo: Uplo, diag: Diag, alpha: T, a: MatRef<'a, T>, b: MatMut<'a, T>) {
-        Self::triangular(Routine::Trmm, side, Triangular { action: Action::Multiply, alpha, a, uplo, diag, b })
+        Self::triangular("?trmm", side, Triangular { action: Action::Multiply, alpha, a, uplo, diag, b })
     }
 
     /// `B ← α A⁻¹ B`, or `α B A⁻¹` from the right, by substitution. `uplo` describes the view, after any transpose.
@@ -120,21 +123,33 @@ routines! {
     /// # Ok::<(), tileblas::Error>(())
     /// ```
     fn trsm(side: Side, uplo: Uplo, diag: Diag, alpha: T, a: MatRef<'a, T>, b: MatMut<'a, T>) {
-        Self::triangular(Routine::Trsm, side, Triangular { action: Action::Solve, alpha, a, uplo, diag, b })
+        Self::triangular("?trsm", side, Triangular { action: Action::Solve, alpha, a, uplo, diag, b })
     }
 }
 
 impl<'a, T: Scalar> Call<'a, T> {
     /// Computes the result wherever that is fastest.
+    ///
+    /// This fails only if an operand is in GPU memory and the GPU fails. The output may then be partly written.
     #[inline(always)]
-    pub fn run(self) {
-        if let Some(problem) = self.problem {
-            route::run(self.routine, problem);
+    pub fn run(self) -> Result<(), GpuError> {
+        match self.problem {
+            Some(problem) => route::run(self.routine, problem),
+            None => Ok(()),
         }
     }
 
+    /// Queues the call on a CUDA stream, and returns without waiting. The operands are in memory that its GPU can read.
+    ///
+    /// # Safety
+    /// `stream` must be a live `CUstream`, or null. The operands stay borrowed until the stream has run the call.
+    pub unsafe fn enqueue(self, stream: *mut c_void) -> Result<(), GpuError> {
+        // SAFETY: the caller's promise.
+        self.problem.map_or(Ok(()), |problem| unsafe { route::enqueue(self.routine, problem, stream) })
+    }
+
     #[inline(always)]
-    fn product(routine: Routine, mut p: Product<'a, T>) -> Result<Self, Error> {
+    fn product(routine: &'static str, mut p: Product<'a, T>) -> Result<Self, Error> {
         let (m, n) = (p.c.rows(), p.c.cols());
         agree("the rows of the product and of C", p.a.rows(), m)?;
         agree("the columns of the product and of C", p.b.cols(), n)?;
@@ -150,7 +165,7 @@ impl<'a, T: Scalar> Call<'a, T> {
     }
 
     #[inline(always)]
-    fn mirrored_product(routine: Routine, side: Side, half: Half, p: Product<'a, T>) -> Result<Self, Error> {
+    fn mirrored_product(routine: &'static str, side: Side, half: Half, p: Product<'a, T>) -> Result<Self, Error> {
         agree("the rows and columns of A", p.a.rows(), p.a.cols())?;
         // C = B A is Cᵀ = Aᵀ Bᵀ.
         let (a, uplo, b, c) = match side {
@@ -161,7 +176,7 @@ impl<'a, T: Scalar> Call<'a, T> {
     }
 
     #[inline(always)]
-    fn triangular(routine: Routine, side: Side, t: Triangular<'a, T>) -> Result<Self, Error> {
+    fn triangular(routine: &'static str, side: Side, t: Triangular<'a, T>) -> Result<Self, Error> {
         // X A is (Aᵀ Xᵀ)ᵀ.
         let t = match side {
             Side::Left => t,

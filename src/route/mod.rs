@@ -1,29 +1,157 @@
-//! CPU or GPU.
+//! CPU or GPU: where a Level 3 call runs, and how it finishes if the GPU fails.
 
-use crate::cpu;
+mod auto;
+mod cost;
+mod history;
+mod reach;
+mod reason;
+mod share;
+#[cfg(test)]
+mod tests;
+
+use std::ffi::c_void;
+use std::hint::black_box;
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicUsize};
+use std::time::{Duration, Instant};
+
+use self::reason::Reason;
+use crate::gpu::{self, Gpu, GpuError, Status, Unfinished};
+use crate::log::{self, Entry, Route};
 use crate::matrix::Scalar;
-use crate::problem::Problem;
+use crate::problem::{Problem, Shape};
+use crate::settings::{self, Device, say};
+use crate::{cpu, threads};
 
-/// The name under which a Level 3 call is logged.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Routine {
-    Gemm,
-    Gemmtr,
-    Symm,
-    Hemm,
-    Syrk,
-    Herk,
-    Syr2k,
-    Her2k,
-    Trmm,
-    Trsm,
+/// Below this `m·n·k`, one core finishes before a GPU has answered.
+const SMALL: usize = 1 << 19;
+
+/// [`SMALL`], once the settings are known to let small calls go straight to the CPU.
+static SHORTCUT: AtomicUsize = AtomicUsize::new(0);
+
+/// Computes a Level 3 call, which is logged as `routine`. It fails only if the CPU cannot reach an operand.
+#[inline(always)]
+pub fn run<T: Scalar>(routine: &'static str, problem: Problem<'_, T>) -> Result<(), GpuError> {
+    if volume(&problem) < SHORTCUT.load(Relaxed) && reach::is_remembered(&problem) {
+        on_cpu(problem);
+        return Ok(());
+    }
+    run_routed(routine, problem)
 }
 
-/// Computes a Level 3 call.
+/// Queues a Level 3 call on a CUDA stream.
+///
+/// # Safety
+/// As for [`gpu::enqueue`].
+pub unsafe fn enqueue<T: Scalar>(
+    routine: &'static str,
+    problem: Problem<'_, T>,
+    stream: *mut c_void,
+) -> Result<(), GpuError> {
+    let (start, shape) = (log::start(), problem.shape());
+    // SAFETY: the caller's promise.
+    unsafe { gpu::enqueue(problem, stream) }?;
+    record(routine, shape, start, Route::Gpu, Reason::Queued);
+    Ok(())
+}
+
 #[inline(always)]
-pub fn run<T: Scalar>(_routine: Routine, problem: Problem<'_, T>) {
+fn volume<T: Scalar>(problem: &Problem<'_, T>) -> usize {
+    let [a, _, c] = problem.operands();
+    c.rows().wrapping_mul(c.cols()).wrapping_mul(a.cols())
+}
+
+#[inline(always)]
+fn on_cpu<T: Scalar>(problem: Problem<'_, T>) {
     match problem {
         Problem::Product(product) => cpu::level3::product(product),
         Problem::Triangular(triangular) => cpu::level3::triangular(triangular),
+    }
+}
+
+#[inline(never)]
+fn run_routed<T: Scalar>(routine: &'static str, problem: Problem<'_, T>) -> Result<(), GpuError> {
+    let (start, shape, device) = (log::start(), problem.shape(), settings::get().device);
+    if start.is_none() && device != Device::Gpu && SHORTCUT.load(Relaxed) == 0 {
+        SHORTCUT.store(SMALL, Relaxed);
+    }
+    let small = volume(&problem) < SMALL;
+    let stay = match device {
+        _ if !reach::is_on_host(&problem, small) => {
+            gpu::run_resident(problem)?;
+            record(routine, shape, start, Route::Gpu, Reason::DevicePointer);
+            return Ok(());
+        }
+        Device::Cpu => Some(Reason::Setting(device)),
+        Device::Auto if small => Some(Reason::Small),
+        _ if shape.k == 0 => Some(Reason::OnlyScales),
+        _ if !rounds_to_nearest() => Some(Reason::Rounding),
+        _ => None,
+    };
+    let (route, reason) = match stay {
+        Some(reason) => stay_on_cpu(problem, reason),
+        None if device == Device::Gpu => insist(problem),
+        None => auto::run(problem),
+    };
+    record(routine, shape, start, route, reason);
+    Ok(())
+}
+
+fn record(routine: &'static str, shape: Shape, start: Option<Instant>, route: Route, reason: Reason) {
+    if let Some(start) = start {
+        let Shape { precision, m, n, k, .. } = shape;
+        Entry { routine, precision, shape: &[m, n, k], flops: shape.flops() }.record(start, route, &reason);
+    }
+}
+
+/// Asks the arithmetic, since a program may have set the vector unit's mode and not the C library's.
+fn rounds_to_nearest() -> bool {
+    let (one, tiny) = black_box((1.0f64, f64::EPSILON / 8.0));
+    one + tiny == one && one - tiny == one
+}
+
+fn stay_on_cpu<T: Scalar>(problem: Problem<'_, T>, reason: Reason) -> (Route, Reason) {
+    on_cpu(problem);
+    (Route::Cpu, reason)
+}
+
+/// `TILEBLAS_DEVICE=gpu`
+fn insist<T: Scalar>(problem: Problem<'_, T>) -> (Route, Reason) {
+    if let Status::Stopped | Status::Starting = gpu::status() {
+        gpu::start();
+        // The start needs the loader's lock, which a caller inside a library's constructor holds.
+        let deadline = Instant::now() + Duration::from_secs(30);
+        threads::wait_until(|| !matches!(gpu::status(), Status::Starting) || Instant::now() > deadline);
+    }
+    let cause = match gpu::status() {
+        Status::Ready(gpu) => return on_gpu(gpu, problem, Reason::Setting(Device::Gpu)),
+        Status::Unavailable(cause) => cause,
+        Status::Stopped | Status::Starting => GpuError::NotStarted,
+    };
+    gpu::give_up(cause);
+    warn(cause);
+    stay_on_cpu(problem, Reason::Unavailable(cause))
+}
+
+/// Computes on the GPU, and finishes on the CPU whatever that leaves.
+fn on_gpu<T: Scalar>(gpu: &Gpu, problem: Problem<'_, T>, reason: Reason) -> (Route, Reason) {
+    let mut problem = problem.top_down();
+    let Err(Unfinished { cause, pieces }) = gpu::offload(gpu.card, &mut problem, threads::available()) else {
+        return (Route::Gpu, reason);
+    };
+    // Memory may come free. Most other errors poison the context.
+    if cause != GpuError::OutOfMemory {
+        gpu::give_up(cause);
+    }
+    warn(cause);
+    share::finish(problem, pieces);
+    (Route::Fallback, Reason::Unavailable(cause))
+}
+
+/// At most one line in the life of the process.
+fn warn(cause: GpuError) {
+    static WARNED: AtomicBool = AtomicBool::new(false);
+    if cause != GpuError::Exiting && !WARNED.swap(true, Relaxed) {
+        say(format_args!("cannot use the GPU: {cause}; computing on the CPU"));
     }
 }

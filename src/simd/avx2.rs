@@ -128,6 +128,11 @@ impl<R: Real> Vector for Avx2<R> {
     }
 
     #[inline(always)]
+    unsafe fn store_streaming(self, target: *mut R) {
+        by_lane!(_mm256_stream_ps, _mm256_stream_pd; target, self.0)
+    }
+
+    #[inline(always)]
     unsafe fn store_masked(self, target: *mut R, mask: __m256) {
         by_lane!(_mm256_maskstore_ps, _mm256_maskstore_pd; target, mask, self.0)
     }

@@ -128,6 +128,11 @@ impl<R: Real> Vector for Avx512<R> {
     }
 
     #[inline(always)]
+    unsafe fn store_streaming(self, target: *mut R) {
+        by_lane!(_mm512_stream_ps, _mm512_stream_pd; target, self.0)
+    }
+
+    #[inline(always)]
     unsafe fn store_masked(self, target: *mut R, mask: u16) {
         // SAFETY: the caller's promise.
         unsafe {

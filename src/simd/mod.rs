@@ -40,3 +40,13 @@ pub fn prefetch_l2<T>(address: *const T) {
     }
     let _ = address;
 }
+
+/// Orders this thread's [streaming stores](Vector::store_streaming) before its later stores.
+#[inline(always)]
+pub fn fence_streaming() {
+    #[cfg(target_arch = "x86_64")]
+    // SAFETY: every x86-64 has SSE.
+    unsafe {
+        std::arch::x86_64::_mm_sfence();
+    }
+}

@@ -68,6 +68,16 @@ pub trait Vector: Copy + Send + Sync + 'static {
     /// # Safety
     /// They must be writable.
     unsafe fn store(self, target: *mut Self::Elem);
+    /// Writes all lanes past the caches. The thread must call [`fence_streaming`](super::fence_streaming) before they
+    /// are read.
+    ///
+    /// # Safety
+    /// They must be writable, and aligned to the whole vector.
+    #[inline(always)]
+    unsafe fn store_streaming(self, target: *mut Self::Elem) {
+        // SAFETY: the caller's promise.
+        unsafe { self.store(target) }
+    }
     /// Writes the mask's lanes, without touching the memory of the others.
     ///
     /// # Safety

@@ -1,5 +1,6 @@
 //! Level 3 through the Rust API, on every instruction set, against sums in twice the precision.
 
+mod gpu;
 mod matrix;
 mod oracle;
 

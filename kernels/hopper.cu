@@ -1,0 +1,17 @@
+// The kernels for Hopper's tensor cores.
+#include "hopper/fragments.cuh"
+#include "hopper/pipeline.cuh"
+#include "hopper/split.cuh"
+
+PACK_KERNEL(pack_tensor_s, Split, float)
+PACK_KERNEL(pack_tensor_d, Fragments, double)
+PACK_KERNEL(pack_tensor_c, Split, Complex<float>)
+PACK_KERNEL(pack_tensor_z, Fragments, Complex<double>)
+
+extern "C" __global__ void __launch_bounds__(PIPELINE_THREADS, 1) multiply_tensor_s(const MultiplyArguments args) {
+    multiply_pipelined<Split>(args);
+}
+
+extern "C" __global__ void __launch_bounds__(PIPELINE_THREADS, 1) multiply_tensor_d(const MultiplyArguments args) {
+    multiply_pipelined<Fragments>(args);
+}

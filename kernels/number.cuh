@@ -1,0 +1,57 @@
+// Real and complex elements behind one interface.
+#pragma once
+
+#include "arguments.cuh"
+
+// Aligned to one real number only, as the caller's arrays may be.
+template <class R> struct Complex {
+    R re, im;
+};
+
+template <class T> struct Element {
+    using Real = T;
+    static constexpr int PARTS = 1;
+    static __device__ T from(Scalar x) { return T(x.re); }
+};
+
+template <class R> struct Element<Complex<R>> {
+    using Real = R;
+    static constexpr int PARTS = 2;
+    static __device__ Complex<R> from(Scalar x) { return {R(x.re), R(x.im)}; }
+};
+
+__device__ inline bool equals(Scalar x, double real) { return x.re == real && x.im == 0; }
+
+template <class R> __device__ Complex<R> operator+(Complex<R> a, Complex<R> b) { return {a.re + b.re, a.im + b.im}; }
+template <class R> __device__ Complex<R> operator-(Complex<R> a, Complex<R> b) { return {a.re - b.re, a.im - b.im}; }
+template <class R> __device__ Complex<R> operator*(Complex<R> a, R b) { return {a.re * b, a.im * b}; }
+template <class R> __device__ Complex<R> operator/(Complex<R> a, R b) { return {a.re / b, a.im / b}; }
+
+template <class R> __device__ Complex<R> operator*(Complex<R> a, Complex<R> b) {
+    return {a.re * b.re - a.im * b.im, a.re * b.im + a.im * b.re};
+}
+
+template <class R> __device__ R conjugate_if(R x, bool) { return x; }
+template <class R> __device__ Complex<R> conjugate_if(Complex<R> x, bool wanted) {
+    return {x.re, wanted ? -x.im : x.im};
+}
+
+template <class R> __device__ R real_if(R x, bool) { return x; }
+template <class R> __device__ Complex<R> real_if(Complex<R> x, bool wanted) { return {x.re, wanted ? R(0) : x.im}; }
+
+template <class T> __device__ T one_if(bool wanted) { return wanted ? T{1} : T{}; }
+
+template <class R> __device__ R magnitude(R x) { return fabs(x); }
+template <class R> __device__ R magnitude(Complex<R> x) { return fmax(fabs(x.re), fabs(x.im)); }
+
+// Scaled, so that squaring the divisor neither overflows nor underflows.
+template <class R> __device__ Complex<R> operator/(Complex<R> a, Complex<R> b) {
+    const R scale = magnitude(b);
+    const Complex<R> unit = b / scale;
+    return a * (conjugate_if(unit, true) / (unit.re * unit.re + unit.im * unit.im)) / scale;
+}
+
+template <class R> __device__ R from_lane(R x, int lane) { return __shfl_sync(~0u, x, lane); }
+template <class R> __device__ Complex<R> from_lane(Complex<R> x, int lane) {
+    return {from_lane(x.re, lane), from_lane(x.im, lane)};
+}

@@ -1,0 +1,134 @@
+//! Moves runs between the caller's memory and the staging buffers.
+//!
+//! Runs are often shorter than a page, which is where the hardware's prefetcher gives up, so each loop prefetches into
+//! the next run.
+
+use std::ops::Range;
+
+use super::plan::{Merge, Span};
+use crate::matrix::{Precision, Real};
+use crate::simd::{self, Kernel, Vector};
+
+const LINE: usize = 64;
+
+/// Copies some runs of `host` to `slot`.
+///
+/// # Safety
+/// The used elements of `host` must be readable, and those runs of `slot` writable.
+pub unsafe fn gather(host: &Span, slot: &Span, runs: Range<usize>) {
+    simd::dispatch::<f32, _>(Runs { from: host, to: slot, runs, merge: Merge::OVERWRITE });
+}
+
+/// `host ← slot + β host` on some runs.
+///
+/// # Safety
+/// The used elements of those runs must be writable in `host` and readable in `slot`.
+pub unsafe fn merge(precision: Precision, merge: Merge, slot: &Span, host: &Span, runs: Range<usize>) {
+    let runs = Runs { from: slot, to: host, runs, merge };
+    if precision.is_double() { simd::dispatch::<f64, _>(runs) } else { simd::dispatch::<f32, _>(runs) }
+}
+
+/// `to ← from + β to`. Its maker vouches for the memory.
+struct Runs<'a> {
+    from: &'a Span,
+    to: &'a Span,
+    runs: Range<usize>,
+    merge: Merge,
+}
+
+impl<R: Real> Kernel<R> for Runs<'_> {
+    type Output = ();
+
+    #[inline(always)]
+    fn run<V: Vector<Elem = R>>(self) {
+        let Self { from, to, runs, merge: Merge { beta, hermitian } } = self;
+        let (re, im) = (V::splat(R::from_f64(beta.re)), V::splat(R::from_f64(beta.im)));
+        let parts = to.element_bytes / size_of::<R>();
+        for index in runs {
+            let used = to.used(index);
+            let start = |span: &Span| (span.address + index * span.pitch + used.start * span.element_bytes) as *mut R;
+            let run =
+                Run { from: start(from), to: start(to), len: used.len() * parts, pitches: [from.pitch, to.pitch] };
+            let diagonal = to.diagonal(index).filter(|&at| hermitian && parts == 2 && used.contains(&(at as usize)));
+            // SAFETY: all of this stays within the run's used elements.
+            unsafe {
+                if let Some(at) = diagonal {
+                    // The kernel has zeroed the result's imaginary part, and this one may hold anything.
+                    run.to.add((at as usize - used.start) * 2 + 1).write(R::ZERO);
+                }
+                match (beta.re == 0.0, beta.im == 0.0) {
+                    (true, true) => run.overwrite::<V>(),
+                    (_, true) if parts == 1 || hermitian || beta.re == 1.0 => run.update(
+                        #[inline(always)]
+                        |new: V, old: V| old.mul_add(re, new),
+                    ),
+                    _ => run.update(
+                        #[inline(always)]
+                        |new: V, old: V| old.mul_complex(re, im).add(new),
+                    ),
+                }
+            }
+        }
+        simd::fence_streaming();
+    }
+}
+
+struct Run<R> {
+    from: *const R,
+    to: *mut R,
+    len: usize,
+    pitches: [usize; 2],
+}
+
+impl<R: Real> Run<R> {
+    /// Asks for the line that will be needed soon, in this run or the next.
+    #[inline(always)]
+    fn prefetch(&self, start: *const R, pitch: usize, at: usize, distance: usize) {
+        let bytes = self.len * size_of::<R>();
+        let ahead = at * size_of::<R>() + distance.min(bytes);
+        simd::prefetch_l2(start.wrapping_byte_add(if ahead < bytes { ahead } else { ahead - bytes + pitch }));
+    }
+
+    /// Streaming stores spare the memory a read of what they overwrite.
+    #[inline(always)]
+    unsafe fn overwrite<V: Vector<Elem = R>>(&self) {
+        let (mode, distance) = super::tuned_copy();
+        let line = LINE / size_of::<R>();
+        let head = self.to.align_offset(LINE).min(self.len);
+        let body = head..head + (self.len - head) / line * line;
+        // SAFETY: the caller's promise. The body is aligned.
+        unsafe {
+            if mode == 0 {
+                return self.from.copy_to_nonoverlapping(self.to, self.len);
+            }
+            self.from.copy_to_nonoverlapping(self.to, head);
+            for at in body.clone().step_by(line) {
+                self.prefetch(self.from, self.pitches[0], at, distance);
+                for at in (at..at + line).step_by(V::LANES) {
+                    if mode == 1 {
+                        V::load(self.from.add(at)).store_streaming(self.to.add(at));
+                    } else {
+                        V::load(self.from.add(at)).store(self.to.add(at));
+                    }
+                }
+            }
+            self.from.add(body.end).copy_to_nonoverlapping(self.to.add(body.end), self.len - body.end);
+        }
+    }
+
+    #[inline(always)]
+    unsafe fn update<V: Vector<Elem = R>>(&self, combine: impl Fn(V, V) -> V) {
+        let (_, distance) = super::tuned_copy();
+        let body = self.len / V::LANES * V::LANES;
+        // SAFETY: the caller's promise.
+        unsafe {
+            for at in (0..body).step_by(V::LANES) {
+                self.prefetch(self.from, self.pitches[0], at, distance);
+                self.prefetch(self.to, self.pitches[1], at, distance);
+                combine(V::load(self.from.add(at)), V::load(self.to.add(at))).store(self.to.add(at));
+            }
+            let (from, to, rest) = (self.from.add(body), self.to.add(body), self.len - body);
+            combine(V::load_first(from, rest), V::load_first(to, rest)).store_first(to, rest);
+        }
+    }
+}

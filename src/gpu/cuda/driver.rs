@@ -1,0 +1,175 @@
+//! Loading the driver, and staying out of its way at `fork` and at exit.
+
+use std::mem::MaybeUninit;
+use std::sync::OnceLock;
+use std::sync::atomic::Ordering::{Relaxed, SeqCst};
+use std::sync::atomic::{AtomicBool, AtomicU32, AtomicUsize};
+use std::time::{Duration, Instant};
+
+use cudarc::driver::sys::{self, CUcontext, CUresult, CUstreamCaptureMode};
+
+use super::kernels;
+use crate::gpu::error::{GpuError, check};
+use crate::threads;
+
+/// CUDA 12.0 has every function that is called here. cudarc would panic on a missing one.
+const OLDEST_DRIVER: i32 = 12000;
+
+/// The process that first reached for the driver.
+static OWNER: AtomicU32 = AtomicU32::new(0);
+static EXITING: AtomicBool = AtomicBool::new(false);
+/// Our threads that may be inside the driver.
+static VISITORS: AtomicUsize = AtomicUsize::new(0);
+
+/// Makes a driver call whose first argument receives its result.
+///
+/// # Safety
+/// `call` must initialise its argument whenever it succeeds.
+pub unsafe fn fetch<T>(call: impl FnOnce(*mut T) -> CUresult) -> Result<T, GpuError> {
+    let mut value = MaybeUninit::uninit();
+    check(call(value.as_mut_ptr()))?;
+    // SAFETY: the caller's promise.
+    Ok(unsafe { value.assume_init() })
+}
+
+/// Bars children forked from now on from the GPU, and makes `exit` wait for our threads to leave the driver.
+pub fn claim_process() {
+    if OWNER.compare_exchange(0, std::process::id(), SeqCst, SeqCst).is_ok() {
+        leave_before_exit();
+    }
+}
+
+/// Whether an ancestor had reached for the driver. Its locks and its context are then not ours to touch.
+pub fn is_forked() -> bool {
+    let owner = OWNER.load(Relaxed);
+    owner != 0 && owner != std::process::id()
+}
+
+fn leave_before_exit() {
+    extern "C" fn drain() {
+        if !is_forked() {
+            EXITING.store(true, SeqCst);
+            // A signal handler may be exiting from inside one of our own calls.
+            let deadline = Instant::now() + Duration::from_secs(5);
+            threads::wait_until(|| VISITORS.load(SeqCst) == 0 || Instant::now() > deadline);
+        }
+    }
+    // SAFETY: the handler may run at any time, and the library is never unloaded.
+    unsafe { libc::atexit(drain) };
+}
+
+/// Fails once the process has begun to exit, so that a long call lets go of the driver.
+pub fn still_running() -> Result<(), GpuError> {
+    if EXITING.load(SeqCst) { Err(GpuError::Exiting) } else { Ok(()) }
+}
+
+/// Permission to call the driver, which is initialised and is not unloaded meanwhile.
+pub struct Visit(());
+
+impl Visit {
+    pub fn begin() -> Result<Self, GpuError> {
+        static INITIALISED: OnceLock<Result<(), GpuError>> = OnceLock::new();
+        claim_process();
+        if is_forked() {
+            return Err(GpuError::Forked);
+        }
+        VISITORS.fetch_add(1, SeqCst);
+        let visit = Self(());
+        still_running()?;
+        INITIALISED.get_or_init(initialise).map(|()| visit)
+    }
+}
+
+impl Drop for Visit {
+    fn drop(&mut self) {
+        VISITORS.fetch_sub(1, SeqCst);
+    }
+}
+
+fn initialise() -> Result<(), GpuError> {
+    kernels::are_built()?;
+    // SAFETY: each function is called only once it is known to exist.
+    unsafe {
+        if !sys::is_culib_present() {
+            return Err(GpuError::NoDriver);
+        }
+        if fetch(|version| sys::cuDriverGetVersion(version))? < OLDEST_DRIVER {
+            return Err(GpuError::OldDriver);
+        }
+        check(sys::cuInit(0))?;
+    }
+    // Handlers run in reverse, so this one precedes those that the driver has just registered.
+    leave_before_exit();
+    Ok(())
+}
+
+/// The GPUs that `CUDA_VISIBLE_DEVICES` leaves.
+pub fn count_devices() -> Result<usize, GpuError> {
+    let _visit = Visit::begin()?;
+    // SAFETY: the driver is initialised.
+    Ok(unsafe { fetch(|count| sys::cuDeviceGetCount(count)) }? as usize)
+}
+
+/// Whether the program has loaded a CUDA library and not started it, as PyTorch has before it forks its workers.
+pub fn program_awaits_cuda() -> bool {
+    const RUNTIMES: [&str; 4] = ["/libcudart", "/libcublas", "/libtorch_cuda", "/libnvrtc"];
+    // The loader's own list is behind a lock that a forked child may never get.
+    let maps = std::fs::read("/proc/self/maps").unwrap_or_default();
+    let maps = String::from_utf8_lossy(&maps);
+    if !maps.contains("/libcuda.so") {
+        return RUNTIMES.iter().any(|name| maps.contains(name));
+    }
+    // SAFETY: every driver has this function, which starts nothing.
+    unsafe { sys::is_culib_present() && sys::cuCtxGetCurrent(&mut std::ptr::null_mut()) != CUresult::CUDA_SUCCESS }
+}
+
+/// A context made current for a while. The thread's own comes back afterwards.
+///
+/// Meanwhile the thread's capture mode is relaxed, so that our calls spoil no graph that the program is capturing.
+pub struct Entered {
+    capture_mode: CUstreamCaptureMode,
+    _visit: Visit,
+}
+
+impl Entered {
+    /// # Safety
+    /// `context` must return a live context.
+    pub unsafe fn new(context: impl FnOnce() -> Result<CUcontext, GpuError>) -> Result<Self, GpuError> {
+        let visit = Visit::begin()?;
+        let mut capture_mode = CUstreamCaptureMode::CU_STREAM_CAPTURE_MODE_RELAXED;
+        // SAFETY: the driver is initialised, and the caller vouches for the context.
+        unsafe {
+            check(sys::cuCtxPushCurrent_v2(context()?))?;
+            sys::cuThreadExchangeStreamCaptureMode(&mut capture_mode);
+        }
+        Ok(Self { capture_mode, _visit: visit })
+    }
+
+    /// Differs for each context, even for a primary one before and after a reset.
+    pub fn context_id(&self) -> Result<u64, GpuError> {
+        // SAFETY: null names the current context.
+        unsafe { fetch(|id| sys::cuCtxGetId(std::ptr::null_mut(), id)) }
+    }
+
+    /// The number of the context's GPU.
+    pub fn ordinal(&self) -> Result<usize, GpuError> {
+        // SAFETY: a context is current.
+        Ok(unsafe { fetch(|device| sys::cuCtxGetDevice(device)) }? as usize)
+    }
+
+    /// Waits for all the context's work.
+    pub fn synchronise(&self) -> Result<(), GpuError> {
+        // SAFETY: a context is current.
+        check(unsafe { sys::cuCtxSynchronize() })
+    }
+}
+
+impl Drop for Entered {
+    fn drop(&mut self) {
+        // SAFETY: this undoes `new`, on the same thread.
+        unsafe {
+            sys::cuThreadExchangeStreamCaptureMode(&mut self.capture_mode);
+            sys::cuCtxPopCurrent_v2(&mut std::ptr::null_mut());
+        }
+    }
+}

@@ -1,0 +1,14 @@
+//! NVIDIA's driver, used with the manners of a guest in somebody else's process.
+
+mod card;
+mod driver;
+mod kernels;
+mod lanes;
+mod pointers;
+mod scratch;
+
+pub use card::{Card, Rates};
+pub use driver::{Entered, claim_process, count_devices, is_forked, program_awaits_cuda};
+pub use lanes::Lanes;
+pub use pointers::Located;
+pub use scratch::Scratch;

@@ -1,0 +1,30 @@
+//! Level 3 on the GPU: a problem is [planned](plan), and the plan is run by the [pipeline] or queued on a stream.
+
+mod arguments;
+mod copy;
+mod cuda;
+mod device;
+mod error;
+mod offload;
+mod pipeline;
+mod plan;
+mod resident;
+#[cfg(test)]
+pub mod simulator;
+mod staging;
+mod startup;
+
+pub use cuda::{Rates, program_awaits_cuda};
+pub use error::GpuError;
+pub use offload::{Unfinished, offload};
+pub use resident::{enqueue, run_resident};
+pub use startup::{Gpu, Status, give_up, start, status};
+
+pub fn tune(name: &str, default: usize) -> usize {
+    std::env::var(format!("TB_{name}")).ok().and_then(|v| v.parse().ok()).unwrap_or(default)
+}
+
+pub fn tuned_copy() -> (usize, usize) {
+    static T: std::sync::OnceLock<(usize, usize)> = std::sync::OnceLock::new();
+    *T.get_or_init(|| (tune("COPY", 1), tune("AHEAD", 2048)))
+}

@@ -1,0 +1,95 @@
+//! A call with operands in host memory.
+
+use std::sync::PoisonError;
+
+use super::GpuError;
+use super::arguments::Format;
+use super::cuda::{Card, Entered, Lanes, Located, Scratch};
+use super::pipeline::{self, Interrupted};
+use super::plan::{Lane, Limits, Place, Plan, Request, Span};
+use crate::matrix::Scalar;
+use crate::problem::{Piece, Problem};
+use crate::settings;
+
+/// What the GPU left of a call.
+#[derive(Debug)]
+pub struct Unfinished {
+    pub cause: GpuError,
+    /// The untouched pieces of a host output, in an order in which they can be computed. `None` if that is all of it.
+    pub pieces: Option<Vec<Piece>>,
+}
+
+impl From<GpuError> for Unfinished {
+    fn from(cause: GpuError) -> Self {
+        Self { cause, pieces: None }
+    }
+}
+
+impl Unfinished {
+    pub(super) fn of(plan: &Plan, Interrupted { cause, finished }: Interrupted) -> Self {
+        Self { cause, pieces: (finished > 0).then(|| plan.pieces[finished..].to_vec()) }
+    }
+}
+
+/// Where A, B and the output are. An empty operand is nowhere.
+pub(super) fn locate<T: Scalar>(problem: &Problem<'_, T>) -> Result<[Option<Located>; 3], GpuError> {
+    let [a, b, c] = problem.operands().map(|view| (!view.is_empty()).then(|| Located::find(&Span::of(view, None))));
+    Ok([a.transpose()?, b.transpose()?, c.transpose()?])
+}
+
+/// What a plan on `card` is made for, and may use if the settings allow `memory` bytes.
+pub(super) fn terms<T: Scalar>(
+    card: &Card,
+    problem: &Problem<'_, T>,
+    places: [Place; 3],
+    memory: usize,
+    transfer: usize,
+) -> (Request, Limits) {
+    let (shape, settings) = (problem.shape(), settings::get());
+    let request = Request { shape, format: Format::choose(T::PRECISION, shape.k, card.best), places };
+    (
+        request,
+        Limits { memory: settings.gpu_memory.map_or(memory, |cap| cap.min(memory)), tile: settings.gpu_tile, transfer },
+    )
+}
+
+/// Calls `work` with the card's lanes, in its primary context. After a reset of the device they are made anew.
+pub(super) fn with_lanes<R, E: From<GpuError>>(
+    card: &'static Card,
+    work: impl FnOnce(&Entered, &mut Lanes) -> Result<R, E>,
+) -> Result<R, E> {
+    let mut held = card.lanes.lock().unwrap_or_else(PoisonError::into_inner);
+    let context = card.enter()?;
+    let id = context.context_id()?;
+    let lanes = match held.take() {
+        Some(lanes) if lanes.context_id == id => lanes,
+        _ => Lanes::new(&context, &card.kernels)?,
+    };
+    work(&context, held.insert(lanes))
+}
+
+/// Computes a [top-down](Problem::top_down) problem on `card`, with `threads` threads to stage its transfers.
+pub fn offload<T: Scalar>(card: &'static Card, problem: &mut Problem<'_, T>, threads: usize) -> Result<(), Unfinished> {
+    // Managed memory is staged like any other that the host can reach, so that the CPU can take over.
+    let places = locate(problem)?.map(|found| match found {
+        Some(Located { managed: true, .. }) => Place::Pageable,
+        Some(Located { place, .. }) => place,
+        None => Place::Device,
+    });
+    with_lanes(card, |context, Lanes { streams, staging, .. }| {
+        let (request, limits) = terms(card, problem, places, usize::MAX, staging.slot_bytes);
+        // SAFETY: the stream is one of this context's.
+        let scratch = unsafe { Scratch::take(context, &card.pool, streams.stream(Lane::Main), request, limits) }?;
+        streams.drain(Lane::Main)?;
+        let plan = Plan::new(problem, &scratch.blocking, scratch.address);
+        // SAFETY: the problem is borrowed, and the scratch is held until the lanes are idle.
+        let outcome = unsafe { pipeline::run(&plan, streams, staging, threads) };
+        outcome.map_err(|interrupted| {
+            for lane in Lane::ALL {
+                // The first error is the one to report.
+                let _ = streams.drain(lane);
+            }
+            Unfinished::of(&plan, interrupted)
+        })
+    })
+}

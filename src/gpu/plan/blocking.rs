@@ -1,0 +1,186 @@
+//! How a problem is cut so that it fits the GPU's memory.
+
+use super::Place;
+use super::ring::ALIGNMENT;
+use crate::gpu::arguments::{DEPTH, Format, Role, TILE};
+use crate::problem::{Action, Kind, Shape};
+
+/// The longest side of a block. A run of it fits a staging buffer, and its tiles fit a grid.
+pub const LONGEST: usize = 32768;
+
+/// What a plan is made for.
+#[derive(Clone, Copy, Debug)]
+pub struct Request {
+    pub shape: Shape,
+    pub format: Format,
+    /// Of A, B and the output.
+    pub places: [Place; 3],
+}
+
+/// What a plan may use.
+#[derive(Clone, Copy, Debug)]
+pub struct Limits {
+    /// Bytes of GPU memory.
+    pub memory: usize,
+    /// The longest side of a block, if it is to be shorter than usual.
+    pub tile: Option<usize>,
+    /// Bytes in one transfer.
+    pub transfer: usize,
+}
+
+/// The output is computed in blocks of `rows` × `cols`, taking `depth` of k at a time.
+///
+/// A product's operands travel in panels of `panel` rows or columns. A solve takes `rows` rows at a time, and keeps the
+/// solved rows of its `cols` columns, so its depth is the whole of k.
+#[derive(Clone, Copy, Debug)]
+pub struct Blocking {
+    pub request: Request,
+    pub rows: usize,
+    pub cols: usize,
+    pub depth: usize,
+    pub panel: usize,
+    pub transfer: usize,
+}
+
+/// The length of the equal parts into which `length` is cut so that none is longer than `longest`.
+fn balanced(length: usize, longest: usize) -> usize {
+    let part = length.div_ceil(length.div_ceil(longest).max(1));
+    part.max(1).next_multiple_of(if longest < TILE { DEPTH } else { TILE })
+}
+
+/// The length of the parts after one more cut, if they can get shorter.
+fn shorter(length: usize, part: usize) -> Option<usize> {
+    (part > TILE).then(|| balanced(length, (part - 1) / TILE * TILE))
+}
+
+impl Blocking {
+    /// The largest blocks that fit, if any do.
+    pub fn choose(request: Request, limits: Limits) -> Option<Self> {
+        let mut blocking = Self::largest(request, limits).constrained();
+        while blocking.bytes() > limits.memory {
+            blocking = blocking.smaller()?.constrained();
+        }
+        Some(blocking)
+    }
+
+    fn largest(request: Request, limits: Limits) -> Self {
+        let Shape { m, n, k, .. } = request.shape;
+        let longest = limits.tile.map_or(LONGEST, |tile| tile.min(LONGEST));
+        let cut = |length: usize, at: usize| balanced(length, at.min(longest));
+        let (rows, cols, depth) = (cut(m, LONGEST), cut(n, LONGEST), cut(k, LONGEST));
+        let whole = Self { request, rows, cols, depth, panel: LONGEST, transfer: limits.transfer };
+        // A dozen steps leave little before the first kernel and after the last. Thinner panels have short runs.
+        let panel = |side: usize| {
+            crate::gpu::tune(
+                "PANEL",
+                (side / crate::gpu::tune("STEPS", 12)).next_multiple_of(TILE).clamp(2 * TILE, 8 * TILE),
+            )
+        };
+        match (whole.is_solve(), whole.is_resident()) {
+            (false, true) => whole,
+            (true, true) => Self { depth: k, ..whole },
+            // A small output with a long k needs several turns for its kernels to overlap its uploads.
+            (false, false) => Self { depth: cut(k, 4096.max(2 * m.max(n))), panel: panel(m.max(n)), ..whole },
+            (true, false) => Self { rows: cut(m, panel(m)), cols: cut(n, 2048.max(4 * m)), depth: k, ..whole },
+        }
+    }
+
+    /// Traffic falls with the block's sides and not with its depth, so the depth gives way first.
+    fn smaller(self) -> Option<Self> {
+        let Shape { m, n, k, .. } = self.request.shape;
+        let rows = shorter(m, self.rows).map(|rows| Self { rows, ..self });
+        let cols = shorter(n, self.cols).map(|cols| Self { cols, ..self });
+        if self.is_solve() {
+            return if self.rows * 16 > self.cols { rows.or(cols) } else { cols.or(rows) };
+        }
+        let depth = shorter(k, self.depth).map(|depth| Self { depth, ..self });
+        let side = if self.rows > self.cols { rows.or(cols) } else { cols.or(rows) };
+        // Nothing travels for a resident output, but each turn of k reads and writes it.
+        let ratio = if self.output() == Place::Device { 1 } else { 8 };
+        if self.depth * ratio > self.rows.max(self.cols) { depth.or(side) } else { side.or(depth) }
+    }
+
+    fn constrained(mut self) -> Self {
+        match self.request.shape.kind {
+            // Square blocks on the diagonal share their uploads.
+            Kind::HalfOfC | Kind::RankK | Kind::Rank2K => {
+                self.rows = self.rows.min(self.cols);
+                self.cols = self.rows;
+            }
+            // A block of B is packed whole before it is overwritten.
+            Kind::Triangular(Action::Multiply) if self.output() == Place::Device => {
+                self.rows = self.rows.min(self.depth)
+            }
+            _ => {}
+        }
+        self
+    }
+
+    fn is_solve(&self) -> bool {
+        self.request.shape.kind == Kind::Triangular(Action::Solve)
+    }
+
+    fn is_resident(&self) -> bool {
+        self.request.places == [Place::Device; 3]
+    }
+
+    pub fn output(&self) -> Place {
+        self.request.places[2]
+    }
+
+    /// The products that are added together.
+    pub fn terms(&self) -> usize {
+        if self.request.shape.kind == Kind::Rank2K { 2 } else { 1 }
+    }
+
+    /// The longer side of the output of one launch: two waves of blocks or so, which then travel while others run.
+    pub fn launch_length(&self) -> usize {
+        self.panel.max((crate::gpu::tune("LAUNCH", 256) * TILE * TILE / self.panel).next_multiple_of(TILE))
+    }
+
+    pub fn strip_bytes(&self) -> usize {
+        self.request.format.steps(self.depth) * self.request.format.tile_bytes()
+    }
+
+    /// The size of one term's packed operand.
+    pub fn packed_bytes(&self, role: Role) -> usize {
+        let side = if role == Role::Left { self.rows } else { self.cols };
+        (self.request.format.strips(role, side) * self.strip_bytes()).next_multiple_of(ALIGNMENT)
+    }
+
+    /// The size of the ring in which uploads land.
+    pub fn landing_bytes(&self) -> usize {
+        if self.request.places[..2] == [Place::Device; 2] {
+            return 0;
+        }
+        let (height, width) = (self.panel.min(self.rows), self.panel.min(self.cols));
+        let diagonal = matches!(self.request.shape.kind, Kind::HalfOfA | Kind::Triangular(_));
+        let step = self.terms() * (height + width) * self.depth + if diagonal { height * height } else { 0 };
+        let step = if self.is_solve() { height * (self.depth + height) } else { step };
+        self.ring_bytes(3 * step, 3 * (8 + self.depth / LONGEST))
+    }
+
+    /// The size of the ring that holds results until they are downloaded.
+    pub fn output_bytes(&self) -> usize {
+        let (block, launches) =
+            (self.rows * self.cols, self.rows.div_ceil(self.panel) * self.cols.div_ceil(self.panel));
+        let launch = block.min(self.panel * self.launch_length());
+        match self.output() {
+            Place::Device => 0,
+            _ if self.is_solve() => self.ring_bytes(4 * block, 4),
+            // The whole block waits there for the next turn of k.
+            _ if self.depth < self.request.shape.k => self.ring_bytes(block + launch, launches + 1),
+            _ => self.ring_bytes((block + launch).min(16 * launch), launches + 1),
+        }
+    }
+
+    fn ring_bytes(&self, elements: usize, buffers: usize) -> usize {
+        (elements * self.request.shape.precision.bytes()).next_multiple_of(ALIGNMENT) + buffers * ALIGNMENT
+    }
+
+    /// All the GPU memory that the plan uses.
+    pub fn bytes(&self) -> usize {
+        let packed = self.packed_bytes(Role::Left) + self.packed_bytes(Role::Right);
+        self.terms() * packed + self.landing_bytes() + self.output_bytes()
+    }
+}

@@ -1,0 +1,226 @@
+//! A GPU for tests. It runs its lanes late and in random order, so a missing dependency gives a wrong result, and it
+//! can fail at any call.
+
+use std::collections::VecDeque;
+use std::marker::PhantomData;
+
+use fastrand::Rng;
+
+use super::arguments::{self, DEPTH, Format, Kernel, MultiplyArguments, PackArguments, Packed, Part, Role};
+use super::arguments::{SolveArguments, Structure, TILE, Units, View};
+use super::device::Device;
+pub use super::plan::Place;
+use super::plan::{Blocking, Lane, Limits, Plan, Request, Span};
+use super::staging::Staging;
+use super::{GpuError, Unfinished, pipeline};
+use crate::matrix::{Layout, MatMut, MatRef, Real, Scalar};
+use crate::problem::{Problem, Product};
+
+/// How a problem is to be run.
+#[derive(Clone, Copy, Debug)]
+pub struct Setup {
+    pub places: [Place; 3],
+    pub memory: usize,
+    pub tile: Option<usize>,
+    pub threads: usize,
+    /// The number of the first call of the device that fails.
+    pub failing_call: usize,
+    pub seed: u64,
+}
+
+/// What a run did.
+#[derive(Debug)]
+pub struct Report {
+    pub outcome: Result<(), Unfinished>,
+    /// Calls of the device that queued something, or found a mark passed.
+    pub calls: usize,
+    pub scratch_bytes: usize,
+    pub staged_bytes: usize,
+    pub direct_bytes: usize,
+}
+
+/// Runs a [top-down](Problem::top_down) problem. The GPU's memory is the host's. `None` if no blocks fit.
+pub fn offload<T: Scalar>(problem: &mut Problem<'_, T>, setup: Setup) -> Option<Report> {
+    let (shape, staging) = (problem.shape(), Staging::new(2, 96 << 10).unwrap());
+    let request = Request { shape, format: Format::choose(T::PRECISION, shape.k, Units::Tensor), places: setup.places };
+    let mut blocking =
+        Blocking::choose(request, Limits { memory: setup.memory, tile: setup.tile, transfer: staging.slot_bytes })?;
+    // Thinner panels than usual bring many steps within a test's reach.
+    blocking.panel = if blocking.panel == 2 * TILE { TILE } else { blocking.panel };
+
+    const GUARD: usize = 1 << 12;
+    let words = blocking.bytes() / 8;
+    let mut scratch = vec![u64::MAX; words + GUARD];
+    let plan = Plan::new(problem, &blocking, scratch.as_mut_ptr() as u64);
+    let mut device = Simulator::<T> {
+        lanes: Default::default(),
+        passed: Default::default(),
+        calls: 0,
+        setup,
+        rng: Rng::with_seed(setup.seed),
+        element: PhantomData,
+    };
+    // SAFETY: the problem and the scratch are borrowed, and nothing runs once the simulator is left alone.
+    let outcome = unsafe { pipeline::run(&plan, &mut device, &staging, setup.threads) };
+    assert!(scratch[words..].iter().all(|&word| word == u64::MAX), "the plan overran its scratch");
+
+    let uploaded =
+        |direct| plan.uploads.iter().filter(|op| op.work.direct == direct).map(|op| op.work.host.bytes()).sum();
+    Some(Report {
+        outcome: outcome.map_err(|interrupted| Unfinished::of(&plan, interrupted)),
+        calls: device.calls,
+        scratch_bytes: blocking.bytes(),
+        staged_bytes: uploaded(false),
+        direct_bytes: uploaded(true),
+    })
+}
+
+enum Work {
+    Copy { from: Span, to: usize },
+    Kernel(Format, Kernel),
+    Mark(usize),
+}
+
+struct Simulator<T> {
+    lanes: [VecDeque<Work>; Lane::ALL.len()],
+    passed: [VecDeque<usize>; Lane::ALL.len()],
+    calls: usize,
+    setup: Setup,
+    rng: Rng,
+    element: PhantomData<T>,
+}
+
+impl<T: Scalar> Simulator<T> {
+    fn count_call(&mut self) -> Result<(), GpuError> {
+        self.calls += 1;
+        if self.calls > self.setup.failing_call { Err(GpuError::NoDevice) } else { Ok(()) }
+    }
+
+    fn queue(&mut self, lane: Lane, work: Work) -> Result<(), GpuError> {
+        self.count_call().map(|()| self.lanes[lane as usize].push_back(work))
+    }
+
+    /// Lets one lane take a step. One lane, chosen by the seed, lags far behind the others.
+    fn step(&mut self) {
+        let lane = self.rng.usize(..self.lanes.len());
+        if lane as u64 == self.setup.seed % 5 && self.rng.u8(..32) > 0 {
+            return;
+        }
+        // SAFETY: the promises made when the work was queued.
+        unsafe {
+            match self.lanes[lane].pop_front() {
+                None => {}
+                Some(Work::Mark(number)) => self.passed[lane].push_back(number),
+                Some(Work::Copy { from, to }) => (0..from.runs).for_each(|run| {
+                    let (source, bytes) = ((from.address + run * from.pitch) as *const u8, from.run_bytes());
+                    source.copy_to_nonoverlapping((to + run * bytes) as *mut u8, bytes);
+                }),
+                Some(Work::Kernel(format, Kernel::Pack(arguments))) => pack::<T>(format, arguments),
+                Some(Work::Kernel(format, Kernel::Multiply(arguments))) => multiply::<T>(format, arguments),
+                Some(Work::Kernel(_, Kernel::Solve(arguments))) => solve::<T>(arguments),
+            }
+        }
+    }
+}
+
+impl<T: Scalar> Device for Simulator<T> {
+    unsafe fn upload(&mut self, from: &Span, to: u64) -> Result<(), GpuError> {
+        self.queue(Lane::Up, Work::Copy { from: *from, to: to as usize })
+    }
+
+    unsafe fn launch(&mut self, lane: Lane, format: Format, kernel: &Kernel) -> Result<(), GpuError> {
+        self.queue(lane, Work::Kernel(format, *kernel))
+    }
+
+    unsafe fn download(&mut self, from: u64, to: &Span) -> Result<(), GpuError> {
+        self.queue(Lane::Down, Work::Copy { from: Span { address: from as usize, ..*to }, to: to.address })
+    }
+
+    fn mark(&mut self, lane: Lane, number: usize) -> Result<(), GpuError> {
+        self.queue(lane, Work::Mark(number))
+    }
+
+    fn passed(&mut self, lane: Lane) -> Result<Option<usize>, GpuError> {
+        self.step();
+        self.passed[lane as usize].pop_front().map(|number| self.count_call().map(|()| number)).transpose()
+    }
+}
+
+fn at<T>(view: View, i: i32, j: i32) -> *mut T {
+    (view.origin as *mut T).wrapping_offset((i64::from(i) * view.row_stride + i64::from(j) * view.col_stride) as isize)
+}
+
+fn scalar<T: Scalar>(x: arguments::Scalar) -> T {
+    T::from_parts(Real::from_f64(x.re), Real::from_f64(x.im))
+}
+
+/// Each element lies in the tile where the kernels have it, though not in the same place there.
+fn packed_at<T: Scalar>(format: Format, packed: Packed, role: Role, row: i32, k: i32) -> *mut T {
+    let (row, k, parts) = (row as usize, k as usize, T::PRECISION.parts());
+    let (height, depth) = (if role == Role::Left { TILE / parts } else { TILE }, DEPTH / parts);
+    let tile = packed.origin as usize + row / height * packed.strip_bytes as usize + k / depth * format.tile_bytes();
+    (tile as *mut T).wrapping_add(row % height * depth + k % depth)
+}
+
+unsafe fn pack<T: Scalar>(format: Format, p: PackArguments) {
+    // SAFETY: the caller's promise.
+    let stored = |i, k| unsafe { at::<T>(p.source, i, k).read() }.conj_if(p.conjugate != 0);
+    for (i, k) in (0..p.rows).flat_map(|i| (p.first_k..p.first_k + p.depth).map(move |k| (i, k))) {
+        let value = match p.structure {
+            Structure::SymmetricLower if k > i => stored(k, i),
+            Structure::HermitianLower if k > i => stored(k, i).conj(),
+            Structure::HermitianLower if k == i => T::from_real(stored(i, i).re()),
+            Structure::UnitUpper if k == i => T::ONE,
+            Structure::Upper | Structure::UnitUpper if k < i => T::ZERO,
+            Structure::StrictlyLower if k >= i => T::ZERO,
+            _ => stored(i, k),
+        };
+        // SAFETY: as above.
+        unsafe { packed_at::<T>(format, p.packed, p.role, i, k - p.first_k).write(value) };
+    }
+}
+
+unsafe fn multiply<T: Scalar>(format: Format, m: MultiplyArguments) {
+    let unpack = |packed, role, rows: i32| -> Vec<T> {
+        let element = |(i, k)| match role == Role::Left && m.triangular != 0 && k < i + m.left_diagonal {
+            true => T::ZERO,
+            // SAFETY: the caller's promise.
+            false => unsafe { packed_at::<T>(format, packed, role, i, k).read() },
+        };
+        (0..rows).flat_map(|i| (0..m.depth).map(move |k| (i, k))).map(element).collect()
+    };
+    let (left, right) = (unpack(m.left, Role::Left, m.rows), unpack(m.right, Role::Right, m.cols));
+    let (rows, cols, depth) = (m.rows as usize, m.cols as usize, m.depth as usize);
+    let mut sums = vec![T::ZERO; rows * cols];
+    crate::cpu::level3::product(Product::general(
+        scalar(m.alpha),
+        MatRef::new(&left, rows, depth, Layout::RowMajor).unwrap(),
+        MatRef::new(&right, depth, cols, Layout::ColMajor).unwrap(),
+        T::ZERO,
+        MatMut::new(&mut sums, rows, cols, Layout::RowMajor).unwrap(),
+    ));
+
+    for ((i, j), sum) in (0..m.rows).flat_map(|i| (0..m.cols).map(move |j| (i, j))).zip(sums) {
+        let below = i + m.out_diagonal - j;
+        if (m.part == Part::Lower && below < 0) || (m.part == Part::Upper && below > 0) {
+            continue;
+        }
+        let real = |x: T| if m.hermitian != 0 && below == 0 { T::from_real(x.re()) } else { x };
+        let (out, beta) = (at::<T>(m.out, i, j), scalar::<T>(m.beta));
+        // SAFETY: as above.
+        unsafe { out.write(real(if beta == T::ZERO { sum } else { sum + beta * real(out.read()) })) };
+    }
+}
+
+unsafe fn solve<T: Scalar>(s: SolveArguments) {
+    assert!(s.rows as usize <= TILE);
+    // SAFETY: the caller's promise.
+    unsafe {
+        let a = |i, k| at::<T>(s.a, i, k).read().conj_if(s.conjugate != 0);
+        for (i, j) in (0..s.rows).flat_map(|i| (0..s.cols).map(move |j| (i, j))) {
+            let x = |i| at::<T>(s.b, i, j);
+            let rest = (0..i).fold(scalar::<T>(s.alpha) * x(i).read(), |rest, k| rest - a(i, k) * x(k).read());
+            x(i).write(if s.unit != 0 { rest } else { rest / a(i, i) });
+        }
+    }
+}

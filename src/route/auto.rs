@@ -1,0 +1,115 @@
+//! `TILEBLAS_DEVICE=auto`: the faster route, and a GPU that starts only once it has earned its start.
+
+use std::time::Instant;
+
+use super::cost::Machine;
+use super::history::{Class, History, Side};
+use super::reason::Reason;
+use super::{on_gpu, share, stay_on_cpu};
+use crate::gpu::{self, Gpu, Status};
+use crate::log::Route;
+use crate::matrix::Scalar;
+use crate::problem::Problem;
+use crate::process::PerProcess;
+use crate::{cpu, threads};
+
+/// What a GPU costs a process, in seconds: its context's creation, and its destruction at exit.
+const START_SECONDS: f64 = 1.0;
+/// While the GPU starts, the CPU works through a long call in slices of about this many seconds.
+const SLICE_SECONDS: f64 = 0.04;
+
+#[derive(Default)]
+struct Ledger {
+    history: History,
+    /// The seconds that a GPU would have saved the calls so far.
+    saved: f64,
+    /// The calls that have or await the GPU, and the seconds expected of them.
+    queued: (usize, f64),
+}
+
+static LEDGER: PerProcess<Ledger> = PerProcess::new();
+
+/// A call as the model sees it.
+struct Estimate {
+    class: Class,
+    modelled: [f64; 2],
+}
+
+impl Estimate {
+    fn new<T: Scalar>(problem: &Problem<'_, T>, gpu: Option<&Gpu>) -> Self {
+        let (shape, threads) = (problem.shape(), threads::available());
+        let (gpu, link) = gpu.map_or(Machine::LIKELY_GPU, |gpu| (gpu.card.rates, gpu.link));
+        let machine = Machine { threads, core: cpu::level3::peak_flops(T::PRECISION), gpu, link };
+        Self { class: Class::of(shape, threads), modelled: machine.seconds(shape) }
+    }
+
+    /// Runs the call on `side`, and learns from its time.
+    fn timed(&self, side: Side, call: impl FnOnce() -> (Route, Reason)) -> (Route, Reason) {
+        let start = Instant::now();
+        let outcome = call();
+        LEDGER.lock().history.record(self.class, side, self.modelled[side as usize], start.elapsed().as_secs_f64());
+        outcome
+    }
+}
+
+pub fn run<T: Scalar>(problem: Problem<'_, T>) -> (Route, Reason) {
+    match gpu::status() {
+        Status::Unavailable(cause) => stay_on_cpu(problem, Reason::Unavailable(cause)),
+        Status::Stopped => earn(problem),
+        Status::Starting => bridge(problem),
+        Status::Ready(gpu) => choose(gpu, problem),
+    }
+}
+
+/// Credits the GPU with what it would save this call, and starts it once that pays.
+fn earn<T: Scalar>(problem: Problem<'_, T>) -> (Route, Reason) {
+    let estimate = Estimate::new(&problem, None);
+    let saved = {
+        let mut ledger = LEDGER.lock();
+        let [cpu, gpu] = ledger.history.expected(estimate.class, estimate.modelled);
+        let saved = ledger.saved + (cpu - gpu).max(0.0);
+        ledger.saved = if saved < START_SECONDS { saved } else { 0.0 };
+        saved
+    };
+    let reason = match saved < START_SECONDS {
+        true => Reason::NotEarned(saved),
+        false if gpu::program_awaits_cuda() => Reason::ProgramAwaitsCuda,
+        false => {
+            gpu::start();
+            return run(problem);
+        }
+    };
+    estimate.timed(Side::Cpu, || stay_on_cpu(problem, reason))
+}
+
+/// Works on the CPU until the GPU is there, and routes what is left.
+fn bridge<T: Scalar>(mut problem: Problem<'_, T>) -> (Route, Reason) {
+    while let Status::Starting = gpu::status() {
+        let fraction = SLICE_SECONDS / Estimate::new(&problem, None).modelled[Side::Cpu as usize];
+        let Some(rest) = share::begin(problem, fraction) else { return (Route::Cpu, Reason::Starting) };
+        problem = rest;
+    }
+    run(problem)
+}
+
+fn choose<T: Scalar>(gpu: &Gpu, problem: Problem<'_, T>) -> (Route, Reason) {
+    let estimate = Estimate::new(&problem, Some(gpu));
+    let mut ledger = LEDGER.lock();
+    let (calls, queue) = ledger.queued;
+    let choice = ledger.history.choose(estimate.class, estimate.modelled, queue);
+    let reason = Reason::Chosen(choice);
+    if choice.side == Side::Cpu {
+        drop(ledger);
+        return estimate.timed(Side::Cpu, || stay_on_cpu(problem, reason));
+    }
+    let own = choice.expected[Side::Gpu as usize] - queue;
+    ledger.queued = (calls + 1, queue + own);
+    drop(ledger);
+
+    let call = || on_gpu(gpu, problem, reason);
+    // The time of a call that waited its turn says nothing of the GPU.
+    let outcome = if calls == 0 { estimate.timed(Side::Gpu, call) } else { call() };
+    let queued = &mut LEDGER.lock().queued;
+    *queued = if queued.0 > 1 { (queued.0 - 1, (queued.1 - own).max(0.0)) } else { (0, 0.0) };
+    outcome
+}

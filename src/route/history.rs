@@ -1,0 +1,146 @@
+//! Corrects the cost model by the times that calls have taken.
+//!
+//! Near the crossover no model is good to a tenth. So each class of similar calls times both routes a few times, if
+//! they are close, and then keeps to the winner: a call's bits depend on its route, and should not keep changing.
+
+use std::collections::HashMap;
+
+use crate::problem::{Kind, Shape};
+
+/// The times of each route that a class takes. The best counts, since the first is often cold.
+const SAMPLES: u8 = 3;
+/// The runner-up is timed if it is expected within this factor.
+const CLOSE: f64 = 2.0;
+/// Calls this long say how fast their side is in general.
+const TELLING_SECONDS: f64 = 5e-3;
+const MOST_CLASSES: usize = 4096;
+
+/// An index into the pairs of this module.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Side {
+    Cpu,
+    Gpu,
+}
+
+/// Calls of one structure, precision and thread count, whose dimensions are within a factor of √2.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Class(Kind, u8, usize, [u32; 3]);
+
+impl Class {
+    pub fn of(Shape { precision, kind, m, n, k }: Shape, threads: usize) -> Self {
+        Self(kind, precision as u8, threads, [m, n, k].map(|side| (side as u128).pow(2).max(1).ilog2()))
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Choice {
+    pub side: Side,
+    /// Seconds on each side.
+    pub expected: [f64; 2],
+    /// Whether the slower side was chosen, to be timed.
+    pub trial: bool,
+}
+
+#[derive(Clone, Copy)]
+struct Observed {
+    samples: u8,
+    /// Time taken over time modelled.
+    ratio: f64,
+}
+
+pub struct History {
+    classes: HashMap<Class, [Observed; 2]>,
+    /// The ratios with which a new class starts.
+    general: [f64; 2],
+}
+
+impl Default for History {
+    fn default() -> Self {
+        Self { classes: HashMap::new(), general: [1.0; 2] }
+    }
+}
+
+impl History {
+    fn observed(&self, class: Class) -> [Observed; 2] {
+        self.classes.get(&class).copied().unwrap_or(self.general.map(|ratio| Observed { samples: 0, ratio }))
+    }
+
+    /// The seconds to expect on each side, given those of the model.
+    pub fn expected(&self, class: Class, modelled: [f64; 2]) -> [f64; 2] {
+        let observed = self.observed(class);
+        // One cold call must not drive a class from its side before a warm one has been seen.
+        let ratio = |side: usize| match observed[side] {
+            Observed { samples: 1, ratio } => ratio.min(self.general[side]),
+            Observed { ratio, .. } => ratio,
+        };
+        [0, 1].map(|side| modelled[side] * ratio(side))
+    }
+
+    /// The side for a call that would find `queue` seconds of work before it on the GPU.
+    pub fn choose(&self, class: Class, modelled: [f64; 2], queue: f64) -> Choice {
+        let [cpu, gpu] = self.expected(class, modelled);
+        let expected = [cpu, gpu + queue];
+        let (winner, runner_up) = if expected[1] < cpu { (Side::Gpu, Side::Cpu) } else { (Side::Cpu, Side::Gpu) };
+        let samples = self.observed(class).map(|observed| observed.samples);
+        let trial = queue == 0.0
+            && samples[winner as usize] == SAMPLES
+            && samples[runner_up as usize] < SAMPLES
+            && expected[runner_up as usize] < CLOSE * expected[winner as usize];
+        Choice { side: if trial { runner_up } else { winner }, expected, trial }
+    }
+
+    pub fn record(&mut self, class: Class, side: Side, modelled: f64, seconds: f64) {
+        let (mut both, ratio) = (self.observed(class), seconds / modelled);
+        let Observed { samples, ratio: best } = both[side as usize];
+        if samples < SAMPLES && (self.classes.len() < MOST_CLASSES || self.classes.contains_key(&class)) {
+            let bound = if samples == 0 { f64::MAX } else { best };
+            both[side as usize] = Observed { samples: samples + 1, ratio: ratio.min(bound) };
+            self.classes.insert(class, both);
+        }
+        if modelled > TELLING_SECONDS {
+            let general = &mut self.general[side as usize];
+            *general += (ratio.min(2.0 * *general) - *general) / 4.0;
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::matrix::Precision;
+
+    /// The sides of 20 calls, whose times are `truth` but for a cold first call on each side.
+    fn sides(modelled: [f64; 2], truth: [f64; 2], cold: f64) -> Vec<Side> {
+        let class = Class::of(Shape { precision: Precision::D, kind: Kind::General, m: 600, n: 600, k: 600 }, 8);
+        let (mut history, mut penalty) = (History::default(), [cold; 2]);
+        let mut call = || {
+            let side = history.choose(class, modelled, 0.0).side;
+            let seconds = truth[side as usize] * std::mem::replace(&mut penalty[side as usize], 1.0);
+            history.record(class, side, modelled[side as usize], seconds);
+            side
+        };
+        (0..20).map(|_| call()).collect()
+    }
+
+    #[test]
+    fn a_wrong_model_is_corrected_and_the_route_settles() {
+        for cold in [1.0, 20.0] {
+            assert_eq!(sides([1e-3, 1.5e-3], [1e-3, 0.8e-3], cold)[6..], [Side::Gpu; 14], "{cold}");
+            assert_eq!(sides([1.5e-3, 1e-3], [0.9e-3, 1e-3], cold)[6..], [Side::Cpu; 14], "{cold}");
+        }
+    }
+
+    #[test]
+    fn a_hopeless_side_is_never_tried() {
+        assert_eq!(sides([1e-3, 5e-3], [1e-3, 5e-3], 20.0), [Side::Cpu; 20]);
+    }
+
+    #[test]
+    fn a_busy_gpu_sends_work_to_the_cpu() {
+        let class = Class::of(Shape { precision: Precision::S, kind: Kind::RankK, m: 900, n: 900, k: 900 }, 1);
+        assert_eq!(
+            [0.0, 3.0].map(|queue| History::default().choose(class, [2.0, 1.0], queue).side),
+            [Side::Gpu, Side::Cpu]
+        );
+    }
+}
