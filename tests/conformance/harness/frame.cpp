@@ -1,0 +1,62 @@
+#include "harness/frame.hpp"
+
+Frame::Frame(const Symbol &symbol) : symbol(symbol) {
+    // The words left over serve as Fortran's hidden lengths of one-letter strings.
+    words.fill(1);
+    // Reading 64 bits of a 32-bit integer must go wrong.
+    std::memset(cells, 0x55, sizeof cells);
+}
+
+Frame &Frame::word(std::size_t value) {
+    words.at(word_count++) = value;
+    return *this;
+}
+
+std::byte *Frame::by_reference(Index alignment) {
+    std::byte *cell = cells[word_count] + alignment;
+    pointer(cell);
+    return cell;
+}
+
+Frame &Frame::pointer(const void *address) { return word(reinterpret_cast<std::size_t>(address)); }
+
+Frame &Frame::integer(Index value) {
+    if (!symbol.fortran()) return word(symbol.wide ? std::size_t(value) : std::uint32_t(value));
+    const Index bytes = symbol.wide ? 8 : 4;
+    std::memcpy(by_reference(bytes), &value, bytes);
+    return *this;
+}
+
+Frame &Frame::option(char letter, int constant) {
+    if (!symbol.fortran()) return word(constant);
+    *by_reference(1) = std::byte(letter);
+    return *this;
+}
+
+Frame &Frame::scalar(Precision precision, Value value) {
+    if (symbol.fortran() || precision.complex) precision.store(by_reference(precision.real().bytes()), value);
+    else precision.store(&reals.at(real_count++), value);
+    return *this;
+}
+
+Value Frame::call_for_number(Precision result) {
+    if (symbol.convention == Convention::Subroutine || (symbol.convention == Convention::Cblas && result.complex)) {
+        const std::byte *cell = by_reference(result.real().bytes());
+        call();
+        return result.load(cell);
+    }
+    if (result.complex) return result.single ? Value(call<std::complex<float>>()) : call<Value>();
+    return result.single ? call<float>() : call<double>();
+}
+
+Index Frame::call_for_integer() {
+    if (symbol.convention == Convention::Fortran && !symbol.wide) return call<std::int32_t>();
+    // CBLAS returns a size_t.
+    if (symbol.convention != Convention::Subroutine) return call<Index>();
+    const Index bytes = symbol.wide ? 8 : 4;
+    const std::byte *cell = by_reference(bytes);
+    call();
+    Index value = 0;
+    std::memcpy(&value, cell, bytes);
+    return value;
+}

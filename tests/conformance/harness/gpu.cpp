@@ -1,0 +1,46 @@
+#include "harness/gpu.hpp"
+
+#include "harness/library.hpp"
+#include "model/failure.hpp"
+
+namespace {
+
+template <class... Arguments> int try_driver(const char *name, Arguments... arguments) {
+    static const Library cuda("libcuda.so.1");
+    void *function = cuda.find(name);
+    require(function, "the driver lacks ", name);
+    return reinterpret_cast<int (*)(Arguments...)>(function)(arguments...);
+}
+
+template <class... Arguments> void driver(const char *name, Arguments... arguments) {
+    const int status = try_driver(name, arguments...);
+    require(status == 0, name, " returned ", status);
+}
+
+void *primary_context() {
+    int device = 0;
+    void *context = nullptr;
+    driver("cuInit", 0u);
+    driver("cuDeviceGet", &device, 0);
+    driver("cuDevicePrimaryCtxRetain", &context, device);
+    return context;
+}
+
+} // namespace
+
+GpuCopy::GpuCopy(const Buffer &buffer)
+    : offset(buffer.extents.front().begin), bytes(buffer.extents.front().end - offset), host(buffer.region->own + offset) {
+    static void *const context = primary_context();
+    driver("cuCtxSetCurrent", context);
+    driver("cuMemAlloc_v2", &address, bytes);
+    driver("cuMemcpyHtoD_v2", address, host, bytes);
+    // A copy from pageable memory may return before it has arrived.
+    driver("cuCtxSynchronize");
+}
+
+GpuCopy::~GpuCopy() { try_driver("cuMemFree_v2", address); }
+
+void GpuCopy::fetch() const {
+    driver("cuCtxSynchronize");
+    driver("cuMemcpyDtoH_v2", host, address, bytes);
+}
