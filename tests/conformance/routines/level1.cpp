@@ -69,11 +69,13 @@ void check_rotm(const Case &c, const Problem &problem, const Outcome &outcome) {
 /// Which parts become Inf or NaN is fixed: a complex alpha uses all four products, a real one scales each part alone.
 void check_scal(const Case &c, const Problem &problem, const Outcome &outcome) {
     if (problem.idle) return;
-    const bool four_products = c.precision.complex && c.routine->takes("alpha");
+    const bool parts_alone = c.routine->takes("real_alpha");
+    const long double factor = c.alpha.real();
     for (Index i = 0; i < c.n; ++i) {
-        const Value x = outcome.before[X](i), got = outcome.after[X](i);
-        Estimate want = Estimate(c.alpha) * x;
-        if (!four_products) want = {Wide(x) * Wide(c.alpha).real(), Estimate(x).size * std::abs(Wide(c.alpha))};
+        const Estimate x = outcome.before[X](i);
+        const Value got = outcome.after[X](i);
+        Estimate want = parts_alone ? Estimate(x.value * factor, x.size * std::abs(factor)) : x * c.alpha;
+        if (!c.precision.complex) want.value.imag(0);
         if (c.plants.empty()) expect_sum(c, label(X, i), got, want, 1);
         else expect_parts(label(X, i), got, want.value, tolerance(c, want, 1));
     }
