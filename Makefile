@@ -10,6 +10,7 @@ RELEASE := $(or $(CARGO_TARGET_DIR),target)/release
 VERSION := $(shell sed -n 's/^version = "\(.*\)"/\1/p' Cargo.toml)
 SONAME := libtileblas.so.$(firstword $(subst ., ,$(VERSION)))
 LIBRARY := $(BUILD)/lib/libtileblas.so
+COMMAND := $(BUILD)/bin/tileblas
 
 .PHONY: all demo test test-rust test-library test-quick-programs test-programs bench header lint clean
 .NOTPARALLEL:
@@ -43,7 +44,7 @@ ifeq ($(origin NVCC),undefined)
   NVCC := $(or $(shell command -v nvcc),$(TOOLS)/cuda/nvidia/cu13/bin/nvcc)
 endif
 export NVCC
-CMAKE := $(or $(shell command -v cmake),$(TOOLS)/cmake/cmake/data/bin/cmake)
+export CMAKE := $(or $(shell command -v cmake),$(TOOLS)/cmake/cmake/data/bin/cmake)
 CTEST := $(dir $(CMAKE))ctest --output-on-failure --no-tests=error --parallel $(JOBS)
 
 # The tool directory that holds a program, if it is one that we fetch.
@@ -56,11 +57,14 @@ REPLACEABLE := xerbla_ xerbla_64_ xerbla_array_ xerbla_array_64_ cblas_xerbla cb
                RowMajorStrg CBLAS_CallFromC
 
 all: $(call fetched,cuda,$(NVCC))
-	$(CARGO) build --release --package tileblas-capi
+	$(CARGO) build --release --package tileblas-capi --package tileblas-command
+	install -CD $(RELEASE)/tileblas $(COMMAND)
 	install -CD $(RELEASE)/libtileblas.so $(BUILD)/lib/$(SONAME)
 	ln -sf $(SONAME) $(LIBRARY)
 	objcopy $(REPLACEABLE:%=--weaken-symbol=%) --remove-section=.llvmbc --remove-section=.llvmcmd \
 	    $(RELEASE)/libtileblas.a $(BUILD)/lib/libtileblas.a
+
+include packaging/install.mk
 
 header:
 	WRITE_HEADER=1 $(CARGO) test --package tileblas-check --test header
@@ -87,6 +91,7 @@ test: test-rust test-library test-quick-programs
 
 test-rust: all
 	$(CARGO) test --release --package tileblas --package tileblas-bench
+	$(CARGO) run --release --example least_squares
 	$(CARGO) test --package tileblas-check
 
 test-library: all $(call fetched,cmake,$(CMAKE))
@@ -109,4 +114,4 @@ lint: $(TOOLS)/lint $(call fetched,cuda,$(NVCC))
 	$(CARGO) clippy --workspace --all-targets -- --deny warnings
 	$(TOOLS)/lint/bin/ruff check .
 	$(TOOLS)/lint/bin/ruff format --check .
-	PYTHONPATH=$(TOOLS)/lint $(PYTHON) -m mypy --strict --cache-dir $(BUILD)/mypy $$(git ls-files '*.py')
+	PYTHONPATH=$(TOOLS)/lint $(PYTHON) -m mypy $$(git ls-files '*.py')

@@ -40,12 +40,39 @@ typedef enum CBLAS_SIDE {
   CblasRight = 142,
 } CBLAS_SIDE;
 
+// Where Level 3 calls on host memory run, as with the variable TILEBLAS_DEVICE.
+typedef enum tileblas_device {
+  TILEBLAS_DEVICE_AUTO = 0,
+  TILEBLAS_DEVICE_CPU = 1,
+  TILEBLAS_DEVICE_GPU = 2,
+} tileblas_device;
+
 #ifdef __cplusplus
 extern "C" {
 #endif // __cplusplus
 
 // The library's version, such as "1.2.3".
 const char *tileblas_version(void);
+
+// The most threads that a call from this thread may use.
+int tileblas_get_num_threads(void);
+
+// Limits the threads of every call. A limit below 1 goes back to the environment's.
+void tileblas_set_num_threads(int limit);
+
+// Limits the threads of calls from this thread; below 1, the process's limit applies again. Returns the last one, or 0.
+int tileblas_set_num_threads_local(int limit);
+
+// The tileblas_device in force.
+int tileblas_get_device(void);
+
+// Sets the tileblas_device of later calls, and returns 0. Any other number changes nothing, and returns -1.
+int tileblas_set_device(int device);
+
+// Writes lines of "name: value" as snprintf would, on the kernels, the threads, the GPU and the settings.
+//
+// This starts NVIDIA's driver.
+size_t tileblas_info(char *text, size_t size);
 
 // y = alpha x + y
 void cblas_saxpy(int n, float alpha, const float *x, int incx, float *y, int incy);
@@ -658,170 +685,277 @@ void cblas_sgemm(enum CBLAS_LAYOUT layout, enum CBLAS_TRANSPOSE transa, enum CBL
 
 void cblas_sgemm_64(enum CBLAS_LAYOUT layout, enum CBLAS_TRANSPOSE transa, enum CBLAS_TRANSPOSE transb, int64_t m, int64_t n, int64_t k, float alpha, const float *a, int64_t lda, const float *b, int64_t ldb, float beta, float *c, int64_t ldc);
 
+// Queues cblas_sgemm on a stream, for arrays in GPU memory. 0 is success
+int tileblas_cuda_sgemm(void *stream, enum CBLAS_LAYOUT layout, enum CBLAS_TRANSPOSE transa, enum CBLAS_TRANSPOSE transb, int m, int n, int k, float alpha, const float *a, int lda, const float *b, int ldb, float beta, float *c, int ldc);
+
 // C = alpha op(A) op(B) + beta C
 void cblas_dgemm(enum CBLAS_LAYOUT layout, enum CBLAS_TRANSPOSE transa, enum CBLAS_TRANSPOSE transb, int m, int n, int k, double alpha, const double *a, int lda, const double *b, int ldb, double beta, double *c, int ldc);
 
 void cblas_dgemm_64(enum CBLAS_LAYOUT layout, enum CBLAS_TRANSPOSE transa, enum CBLAS_TRANSPOSE transb, int64_t m, int64_t n, int64_t k, double alpha, const double *a, int64_t lda, const double *b, int64_t ldb, double beta, double *c, int64_t ldc);
+
+// Queues cblas_dgemm on a stream, for arrays in GPU memory. 0 is success
+int tileblas_cuda_dgemm(void *stream, enum CBLAS_LAYOUT layout, enum CBLAS_TRANSPOSE transa, enum CBLAS_TRANSPOSE transb, int m, int n, int k, double alpha, const double *a, int lda, const double *b, int ldb, double beta, double *c, int ldc);
 
 // C = alpha op(A) op(B) + beta C
 void cblas_cgemm(enum CBLAS_LAYOUT layout, enum CBLAS_TRANSPOSE transa, enum CBLAS_TRANSPOSE transb, int m, int n, int k, const void *alpha, const void *a, int lda, const void *b, int ldb, const void *beta, void *c, int ldc);
 
 void cblas_cgemm_64(enum CBLAS_LAYOUT layout, enum CBLAS_TRANSPOSE transa, enum CBLAS_TRANSPOSE transb, int64_t m, int64_t n, int64_t k, const void *alpha, const void *a, int64_t lda, const void *b, int64_t ldb, const void *beta, void *c, int64_t ldc);
 
+// Queues cblas_cgemm on a stream, for arrays in GPU memory. 0 is success
+int tileblas_cuda_cgemm(void *stream, enum CBLAS_LAYOUT layout, enum CBLAS_TRANSPOSE transa, enum CBLAS_TRANSPOSE transb, int m, int n, int k, const void *alpha, const void *a, int lda, const void *b, int ldb, const void *beta, void *c, int ldc);
+
 // C = alpha op(A) op(B) + beta C
 void cblas_zgemm(enum CBLAS_LAYOUT layout, enum CBLAS_TRANSPOSE transa, enum CBLAS_TRANSPOSE transb, int m, int n, int k, const void *alpha, const void *a, int lda, const void *b, int ldb, const void *beta, void *c, int ldc);
 
 void cblas_zgemm_64(enum CBLAS_LAYOUT layout, enum CBLAS_TRANSPOSE transa, enum CBLAS_TRANSPOSE transb, int64_t m, int64_t n, int64_t k, const void *alpha, const void *a, int64_t lda, const void *b, int64_t ldb, const void *beta, void *c, int64_t ldc);
+
+// Queues cblas_zgemm on a stream, for arrays in GPU memory. 0 is success
+int tileblas_cuda_zgemm(void *stream, enum CBLAS_LAYOUT layout, enum CBLAS_TRANSPOSE transa, enum CBLAS_TRANSPOSE transb, int m, int n, int k, const void *alpha, const void *a, int lda, const void *b, int ldb, const void *beta, void *c, int ldc);
 
 // C = alpha op(A) op(B) + beta C, on one triangle of C
 void cblas_sgemmtr(enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, enum CBLAS_TRANSPOSE transa, enum CBLAS_TRANSPOSE transb, int n, int k, float alpha, const float *a, int lda, const float *b, int ldb, float beta, float *c, int ldc);
 
 void cblas_sgemmtr_64(enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, enum CBLAS_TRANSPOSE transa, enum CBLAS_TRANSPOSE transb, int64_t n, int64_t k, float alpha, const float *a, int64_t lda, const float *b, int64_t ldb, float beta, float *c, int64_t ldc);
 
+// Queues cblas_sgemmtr on a stream, for arrays in GPU memory. 0 is success
+int tileblas_cuda_sgemmtr(void *stream, enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, enum CBLAS_TRANSPOSE transa, enum CBLAS_TRANSPOSE transb, int n, int k, float alpha, const float *a, int lda, const float *b, int ldb, float beta, float *c, int ldc);
+
 // C = alpha op(A) op(B) + beta C, on one triangle of C
 void cblas_dgemmtr(enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, enum CBLAS_TRANSPOSE transa, enum CBLAS_TRANSPOSE transb, int n, int k, double alpha, const double *a, int lda, const double *b, int ldb, double beta, double *c, int ldc);
 
 void cblas_dgemmtr_64(enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, enum CBLAS_TRANSPOSE transa, enum CBLAS_TRANSPOSE transb, int64_t n, int64_t k, double alpha, const double *a, int64_t lda, const double *b, int64_t ldb, double beta, double *c, int64_t ldc);
+
+// Queues cblas_dgemmtr on a stream, for arrays in GPU memory. 0 is success
+int tileblas_cuda_dgemmtr(void *stream, enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, enum CBLAS_TRANSPOSE transa, enum CBLAS_TRANSPOSE transb, int n, int k, double alpha, const double *a, int lda, const double *b, int ldb, double beta, double *c, int ldc);
 
 // C = alpha op(A) op(B) + beta C, on one triangle of C
 void cblas_cgemmtr(enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, enum CBLAS_TRANSPOSE transa, enum CBLAS_TRANSPOSE transb, int n, int k, const void *alpha, const void *a, int lda, const void *b, int ldb, const void *beta, void *c, int ldc);
 
 void cblas_cgemmtr_64(enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, enum CBLAS_TRANSPOSE transa, enum CBLAS_TRANSPOSE transb, int64_t n, int64_t k, const void *alpha, const void *a, int64_t lda, const void *b, int64_t ldb, const void *beta, void *c, int64_t ldc);
 
+// Queues cblas_cgemmtr on a stream, for arrays in GPU memory. 0 is success
+int tileblas_cuda_cgemmtr(void *stream, enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, enum CBLAS_TRANSPOSE transa, enum CBLAS_TRANSPOSE transb, int n, int k, const void *alpha, const void *a, int lda, const void *b, int ldb, const void *beta, void *c, int ldc);
+
 // C = alpha op(A) op(B) + beta C, on one triangle of C
 void cblas_zgemmtr(enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, enum CBLAS_TRANSPOSE transa, enum CBLAS_TRANSPOSE transb, int n, int k, const void *alpha, const void *a, int lda, const void *b, int ldb, const void *beta, void *c, int ldc);
 
 void cblas_zgemmtr_64(enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, enum CBLAS_TRANSPOSE transa, enum CBLAS_TRANSPOSE transb, int64_t n, int64_t k, const void *alpha, const void *a, int64_t lda, const void *b, int64_t ldb, const void *beta, void *c, int64_t ldc);
+
+// Queues cblas_zgemmtr on a stream, for arrays in GPU memory. 0 is success
+int tileblas_cuda_zgemmtr(void *stream, enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, enum CBLAS_TRANSPOSE transa, enum CBLAS_TRANSPOSE transb, int n, int k, const void *alpha, const void *a, int lda, const void *b, int ldb, const void *beta, void *c, int ldc);
 
 // C = alpha A B + beta C, or alpha B A + beta C from the right, where A is symmetric
 void cblas_ssymm(enum CBLAS_LAYOUT layout, enum CBLAS_SIDE side, enum CBLAS_UPLO uplo, int m, int n, float alpha, const float *a, int lda, const float *b, int ldb, float beta, float *c, int ldc);
 
 void cblas_ssymm_64(enum CBLAS_LAYOUT layout, enum CBLAS_SIDE side, enum CBLAS_UPLO uplo, int64_t m, int64_t n, float alpha, const float *a, int64_t lda, const float *b, int64_t ldb, float beta, float *c, int64_t ldc);
 
+// Queues cblas_ssymm on a stream, for arrays in GPU memory. 0 is success
+int tileblas_cuda_ssymm(void *stream, enum CBLAS_LAYOUT layout, enum CBLAS_SIDE side, enum CBLAS_UPLO uplo, int m, int n, float alpha, const float *a, int lda, const float *b, int ldb, float beta, float *c, int ldc);
+
 // C = alpha A B + beta C, or alpha B A + beta C from the right, where A is symmetric
 void cblas_dsymm(enum CBLAS_LAYOUT layout, enum CBLAS_SIDE side, enum CBLAS_UPLO uplo, int m, int n, double alpha, const double *a, int lda, const double *b, int ldb, double beta, double *c, int ldc);
 
 void cblas_dsymm_64(enum CBLAS_LAYOUT layout, enum CBLAS_SIDE side, enum CBLAS_UPLO uplo, int64_t m, int64_t n, double alpha, const double *a, int64_t lda, const double *b, int64_t ldb, double beta, double *c, int64_t ldc);
+
+// Queues cblas_dsymm on a stream, for arrays in GPU memory. 0 is success
+int tileblas_cuda_dsymm(void *stream, enum CBLAS_LAYOUT layout, enum CBLAS_SIDE side, enum CBLAS_UPLO uplo, int m, int n, double alpha, const double *a, int lda, const double *b, int ldb, double beta, double *c, int ldc);
 
 // C = alpha A B + beta C, or alpha B A + beta C from the right, where A is symmetric
 void cblas_csymm(enum CBLAS_LAYOUT layout, enum CBLAS_SIDE side, enum CBLAS_UPLO uplo, int m, int n, const void *alpha, const void *a, int lda, const void *b, int ldb, const void *beta, void *c, int ldc);
 
 void cblas_csymm_64(enum CBLAS_LAYOUT layout, enum CBLAS_SIDE side, enum CBLAS_UPLO uplo, int64_t m, int64_t n, const void *alpha, const void *a, int64_t lda, const void *b, int64_t ldb, const void *beta, void *c, int64_t ldc);
 
+// Queues cblas_csymm on a stream, for arrays in GPU memory. 0 is success
+int tileblas_cuda_csymm(void *stream, enum CBLAS_LAYOUT layout, enum CBLAS_SIDE side, enum CBLAS_UPLO uplo, int m, int n, const void *alpha, const void *a, int lda, const void *b, int ldb, const void *beta, void *c, int ldc);
+
 // C = alpha A B + beta C, or alpha B A + beta C from the right, where A is symmetric
 void cblas_zsymm(enum CBLAS_LAYOUT layout, enum CBLAS_SIDE side, enum CBLAS_UPLO uplo, int m, int n, const void *alpha, const void *a, int lda, const void *b, int ldb, const void *beta, void *c, int ldc);
 
 void cblas_zsymm_64(enum CBLAS_LAYOUT layout, enum CBLAS_SIDE side, enum CBLAS_UPLO uplo, int64_t m, int64_t n, const void *alpha, const void *a, int64_t lda, const void *b, int64_t ldb, const void *beta, void *c, int64_t ldc);
+
+// Queues cblas_zsymm on a stream, for arrays in GPU memory. 0 is success
+int tileblas_cuda_zsymm(void *stream, enum CBLAS_LAYOUT layout, enum CBLAS_SIDE side, enum CBLAS_UPLO uplo, int m, int n, const void *alpha, const void *a, int lda, const void *b, int ldb, const void *beta, void *c, int ldc);
 
 // C = alpha A B + beta C, or alpha B A + beta C from the right, where A is Hermitian
 void cblas_chemm(enum CBLAS_LAYOUT layout, enum CBLAS_SIDE side, enum CBLAS_UPLO uplo, int m, int n, const void *alpha, const void *a, int lda, const void *b, int ldb, const void *beta, void *c, int ldc);
 
 void cblas_chemm_64(enum CBLAS_LAYOUT layout, enum CBLAS_SIDE side, enum CBLAS_UPLO uplo, int64_t m, int64_t n, const void *alpha, const void *a, int64_t lda, const void *b, int64_t ldb, const void *beta, void *c, int64_t ldc);
 
+// Queues cblas_chemm on a stream, for arrays in GPU memory. 0 is success
+int tileblas_cuda_chemm(void *stream, enum CBLAS_LAYOUT layout, enum CBLAS_SIDE side, enum CBLAS_UPLO uplo, int m, int n, const void *alpha, const void *a, int lda, const void *b, int ldb, const void *beta, void *c, int ldc);
+
 // C = alpha A B + beta C, or alpha B A + beta C from the right, where A is Hermitian
 void cblas_zhemm(enum CBLAS_LAYOUT layout, enum CBLAS_SIDE side, enum CBLAS_UPLO uplo, int m, int n, const void *alpha, const void *a, int lda, const void *b, int ldb, const void *beta, void *c, int ldc);
 
 void cblas_zhemm_64(enum CBLAS_LAYOUT layout, enum CBLAS_SIDE side, enum CBLAS_UPLO uplo, int64_t m, int64_t n, const void *alpha, const void *a, int64_t lda, const void *b, int64_t ldb, const void *beta, void *c, int64_t ldc);
+
+// Queues cblas_zhemm on a stream, for arrays in GPU memory. 0 is success
+int tileblas_cuda_zhemm(void *stream, enum CBLAS_LAYOUT layout, enum CBLAS_SIDE side, enum CBLAS_UPLO uplo, int m, int n, const void *alpha, const void *a, int lda, const void *b, int ldb, const void *beta, void *c, int ldc);
 
 // C = alpha op(A) op(A)^T + beta C, on one triangle of C
 void cblas_ssyrk(enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, enum CBLAS_TRANSPOSE trans, int n, int k, float alpha, const float *a, int lda, float beta, float *c, int ldc);
 
 void cblas_ssyrk_64(enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, enum CBLAS_TRANSPOSE trans, int64_t n, int64_t k, float alpha, const float *a, int64_t lda, float beta, float *c, int64_t ldc);
 
+// Queues cblas_ssyrk on a stream, for arrays in GPU memory. 0 is success
+int tileblas_cuda_ssyrk(void *stream, enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, enum CBLAS_TRANSPOSE trans, int n, int k, float alpha, const float *a, int lda, float beta, float *c, int ldc);
+
 // C = alpha op(A) op(A)^T + beta C, on one triangle of C
 void cblas_dsyrk(enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, enum CBLAS_TRANSPOSE trans, int n, int k, double alpha, const double *a, int lda, double beta, double *c, int ldc);
 
 void cblas_dsyrk_64(enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, enum CBLAS_TRANSPOSE trans, int64_t n, int64_t k, double alpha, const double *a, int64_t lda, double beta, double *c, int64_t ldc);
+
+// Queues cblas_dsyrk on a stream, for arrays in GPU memory. 0 is success
+int tileblas_cuda_dsyrk(void *stream, enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, enum CBLAS_TRANSPOSE trans, int n, int k, double alpha, const double *a, int lda, double beta, double *c, int ldc);
 
 // C = alpha op(A) op(A)^T + beta C, on one triangle of C
 void cblas_csyrk(enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, enum CBLAS_TRANSPOSE trans, int n, int k, const void *alpha, const void *a, int lda, const void *beta, void *c, int ldc);
 
 void cblas_csyrk_64(enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, enum CBLAS_TRANSPOSE trans, int64_t n, int64_t k, const void *alpha, const void *a, int64_t lda, const void *beta, void *c, int64_t ldc);
 
+// Queues cblas_csyrk on a stream, for arrays in GPU memory. 0 is success
+int tileblas_cuda_csyrk(void *stream, enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, enum CBLAS_TRANSPOSE trans, int n, int k, const void *alpha, const void *a, int lda, const void *beta, void *c, int ldc);
+
 // C = alpha op(A) op(A)^T + beta C, on one triangle of C
 void cblas_zsyrk(enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, enum CBLAS_TRANSPOSE trans, int n, int k, const void *alpha, const void *a, int lda, const void *beta, void *c, int ldc);
 
 void cblas_zsyrk_64(enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, enum CBLAS_TRANSPOSE trans, int64_t n, int64_t k, const void *alpha, const void *a, int64_t lda, const void *beta, void *c, int64_t ldc);
+
+// Queues cblas_zsyrk on a stream, for arrays in GPU memory. 0 is success
+int tileblas_cuda_zsyrk(void *stream, enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, enum CBLAS_TRANSPOSE trans, int n, int k, const void *alpha, const void *a, int lda, const void *beta, void *c, int ldc);
 
 // C = alpha op(A) op(A)^H + beta C, on one triangle of C
 void cblas_cherk(enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, enum CBLAS_TRANSPOSE trans, int n, int k, float alpha, const void *a, int lda, float beta, void *c, int ldc);
 
 void cblas_cherk_64(enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, enum CBLAS_TRANSPOSE trans, int64_t n, int64_t k, float alpha, const void *a, int64_t lda, float beta, void *c, int64_t ldc);
 
+// Queues cblas_cherk on a stream, for arrays in GPU memory. 0 is success
+int tileblas_cuda_cherk(void *stream, enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, enum CBLAS_TRANSPOSE trans, int n, int k, float alpha, const void *a, int lda, float beta, void *c, int ldc);
+
 // C = alpha op(A) op(A)^H + beta C, on one triangle of C
 void cblas_zherk(enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, enum CBLAS_TRANSPOSE trans, int n, int k, double alpha, const void *a, int lda, double beta, void *c, int ldc);
 
 void cblas_zherk_64(enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, enum CBLAS_TRANSPOSE trans, int64_t n, int64_t k, double alpha, const void *a, int64_t lda, double beta, void *c, int64_t ldc);
+
+// Queues cblas_zherk on a stream, for arrays in GPU memory. 0 is success
+int tileblas_cuda_zherk(void *stream, enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, enum CBLAS_TRANSPOSE trans, int n, int k, double alpha, const void *a, int lda, double beta, void *c, int ldc);
 
 // C = alpha op(A) op(B)^T + alpha op(B) op(A)^T + beta C, on one triangle of C
 void cblas_ssyr2k(enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, enum CBLAS_TRANSPOSE trans, int n, int k, float alpha, const float *a, int lda, const float *b, int ldb, float beta, float *c, int ldc);
 
 void cblas_ssyr2k_64(enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, enum CBLAS_TRANSPOSE trans, int64_t n, int64_t k, float alpha, const float *a, int64_t lda, const float *b, int64_t ldb, float beta, float *c, int64_t ldc);
 
+// Queues cblas_ssyr2k on a stream, for arrays in GPU memory. 0 is success
+int tileblas_cuda_ssyr2k(void *stream, enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, enum CBLAS_TRANSPOSE trans, int n, int k, float alpha, const float *a, int lda, const float *b, int ldb, float beta, float *c, int ldc);
+
 // C = alpha op(A) op(B)^T + alpha op(B) op(A)^T + beta C, on one triangle of C
 void cblas_dsyr2k(enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, enum CBLAS_TRANSPOSE trans, int n, int k, double alpha, const double *a, int lda, const double *b, int ldb, double beta, double *c, int ldc);
 
 void cblas_dsyr2k_64(enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, enum CBLAS_TRANSPOSE trans, int64_t n, int64_t k, double alpha, const double *a, int64_t lda, const double *b, int64_t ldb, double beta, double *c, int64_t ldc);
+
+// Queues cblas_dsyr2k on a stream, for arrays in GPU memory. 0 is success
+int tileblas_cuda_dsyr2k(void *stream, enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, enum CBLAS_TRANSPOSE trans, int n, int k, double alpha, const double *a, int lda, const double *b, int ldb, double beta, double *c, int ldc);
 
 // C = alpha op(A) op(B)^T + alpha op(B) op(A)^T + beta C, on one triangle of C
 void cblas_csyr2k(enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, enum CBLAS_TRANSPOSE trans, int n, int k, const void *alpha, const void *a, int lda, const void *b, int ldb, const void *beta, void *c, int ldc);
 
 void cblas_csyr2k_64(enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, enum CBLAS_TRANSPOSE trans, int64_t n, int64_t k, const void *alpha, const void *a, int64_t lda, const void *b, int64_t ldb, const void *beta, void *c, int64_t ldc);
 
+// Queues cblas_csyr2k on a stream, for arrays in GPU memory. 0 is success
+int tileblas_cuda_csyr2k(void *stream, enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, enum CBLAS_TRANSPOSE trans, int n, int k, const void *alpha, const void *a, int lda, const void *b, int ldb, const void *beta, void *c, int ldc);
+
 // C = alpha op(A) op(B)^T + alpha op(B) op(A)^T + beta C, on one triangle of C
 void cblas_zsyr2k(enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, enum CBLAS_TRANSPOSE trans, int n, int k, const void *alpha, const void *a, int lda, const void *b, int ldb, const void *beta, void *c, int ldc);
 
 void cblas_zsyr2k_64(enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, enum CBLAS_TRANSPOSE trans, int64_t n, int64_t k, const void *alpha, const void *a, int64_t lda, const void *b, int64_t ldb, const void *beta, void *c, int64_t ldc);
+
+// Queues cblas_zsyr2k on a stream, for arrays in GPU memory. 0 is success
+int tileblas_cuda_zsyr2k(void *stream, enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, enum CBLAS_TRANSPOSE trans, int n, int k, const void *alpha, const void *a, int lda, const void *b, int ldb, const void *beta, void *c, int ldc);
 
 // C = alpha op(A) op(B)^H + conj(alpha) op(B) op(A)^H + beta C, on one triangle of C
 void cblas_cher2k(enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, enum CBLAS_TRANSPOSE trans, int n, int k, const void *alpha, const void *a, int lda, const void *b, int ldb, float beta, void *c, int ldc);
 
 void cblas_cher2k_64(enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, enum CBLAS_TRANSPOSE trans, int64_t n, int64_t k, const void *alpha, const void *a, int64_t lda, const void *b, int64_t ldb, float beta, void *c, int64_t ldc);
 
+// Queues cblas_cher2k on a stream, for arrays in GPU memory. 0 is success
+int tileblas_cuda_cher2k(void *stream, enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, enum CBLAS_TRANSPOSE trans, int n, int k, const void *alpha, const void *a, int lda, const void *b, int ldb, float beta, void *c, int ldc);
+
 // C = alpha op(A) op(B)^H + conj(alpha) op(B) op(A)^H + beta C, on one triangle of C
 void cblas_zher2k(enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, enum CBLAS_TRANSPOSE trans, int n, int k, const void *alpha, const void *a, int lda, const void *b, int ldb, double beta, void *c, int ldc);
 
 void cblas_zher2k_64(enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, enum CBLAS_TRANSPOSE trans, int64_t n, int64_t k, const void *alpha, const void *a, int64_t lda, const void *b, int64_t ldb, double beta, void *c, int64_t ldc);
+
+// Queues cblas_zher2k on a stream, for arrays in GPU memory. 0 is success
+int tileblas_cuda_zher2k(void *stream, enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, enum CBLAS_TRANSPOSE trans, int n, int k, const void *alpha, const void *a, int lda, const void *b, int ldb, double beta, void *c, int ldc);
 
 // B = alpha op(A) B, or alpha B op(A) from the right, where A is triangular
 void cblas_strmm(enum CBLAS_LAYOUT layout, enum CBLAS_SIDE side, enum CBLAS_UPLO uplo, enum CBLAS_TRANSPOSE transa, enum CBLAS_DIAG diag, int m, int n, float alpha, const float *a, int lda, float *b, int ldb);
 
 void cblas_strmm_64(enum CBLAS_LAYOUT layout, enum CBLAS_SIDE side, enum CBLAS_UPLO uplo, enum CBLAS_TRANSPOSE transa, enum CBLAS_DIAG diag, int64_t m, int64_t n, float alpha, const float *a, int64_t lda, float *b, int64_t ldb);
 
+// Queues cblas_strmm on a stream, for arrays in GPU memory. 0 is success
+int tileblas_cuda_strmm(void *stream, enum CBLAS_LAYOUT layout, enum CBLAS_SIDE side, enum CBLAS_UPLO uplo, enum CBLAS_TRANSPOSE transa, enum CBLAS_DIAG diag, int m, int n, float alpha, const float *a, int lda, float *b, int ldb);
+
 // B = alpha op(A) B, or alpha B op(A) from the right, where A is triangular
 void cblas_dtrmm(enum CBLAS_LAYOUT layout, enum CBLAS_SIDE side, enum CBLAS_UPLO uplo, enum CBLAS_TRANSPOSE transa, enum CBLAS_DIAG diag, int m, int n, double alpha, const double *a, int lda, double *b, int ldb);
 
 void cblas_dtrmm_64(enum CBLAS_LAYOUT layout, enum CBLAS_SIDE side, enum CBLAS_UPLO uplo, enum CBLAS_TRANSPOSE transa, enum CBLAS_DIAG diag, int64_t m, int64_t n, double alpha, const double *a, int64_t lda, double *b, int64_t ldb);
+
+// Queues cblas_dtrmm on a stream, for arrays in GPU memory. 0 is success
+int tileblas_cuda_dtrmm(void *stream, enum CBLAS_LAYOUT layout, enum CBLAS_SIDE side, enum CBLAS_UPLO uplo, enum CBLAS_TRANSPOSE transa, enum CBLAS_DIAG diag, int m, int n, double alpha, const double *a, int lda, double *b, int ldb);
 
 // B = alpha op(A) B, or alpha B op(A) from the right, where A is triangular
 void cblas_ctrmm(enum CBLAS_LAYOUT layout, enum CBLAS_SIDE side, enum CBLAS_UPLO uplo, enum CBLAS_TRANSPOSE transa, enum CBLAS_DIAG diag, int m, int n, const void *alpha, const void *a, int lda, void *b, int ldb);
 
 void cblas_ctrmm_64(enum CBLAS_LAYOUT layout, enum CBLAS_SIDE side, enum CBLAS_UPLO uplo, enum CBLAS_TRANSPOSE transa, enum CBLAS_DIAG diag, int64_t m, int64_t n, const void *alpha, const void *a, int64_t lda, void *b, int64_t ldb);
 
+// Queues cblas_ctrmm on a stream, for arrays in GPU memory. 0 is success
+int tileblas_cuda_ctrmm(void *stream, enum CBLAS_LAYOUT layout, enum CBLAS_SIDE side, enum CBLAS_UPLO uplo, enum CBLAS_TRANSPOSE transa, enum CBLAS_DIAG diag, int m, int n, const void *alpha, const void *a, int lda, void *b, int ldb);
+
 // B = alpha op(A) B, or alpha B op(A) from the right, where A is triangular
 void cblas_ztrmm(enum CBLAS_LAYOUT layout, enum CBLAS_SIDE side, enum CBLAS_UPLO uplo, enum CBLAS_TRANSPOSE transa, enum CBLAS_DIAG diag, int m, int n, const void *alpha, const void *a, int lda, void *b, int ldb);
 
 void cblas_ztrmm_64(enum CBLAS_LAYOUT layout, enum CBLAS_SIDE side, enum CBLAS_UPLO uplo, enum CBLAS_TRANSPOSE transa, enum CBLAS_DIAG diag, int64_t m, int64_t n, const void *alpha, const void *a, int64_t lda, void *b, int64_t ldb);
+
+// Queues cblas_ztrmm on a stream, for arrays in GPU memory. 0 is success
+int tileblas_cuda_ztrmm(void *stream, enum CBLAS_LAYOUT layout, enum CBLAS_SIDE side, enum CBLAS_UPLO uplo, enum CBLAS_TRANSPOSE transa, enum CBLAS_DIAG diag, int m, int n, const void *alpha, const void *a, int lda, void *b, int ldb);
 
 // B = alpha op(A)^-1 B, or alpha B op(A)^-1 from the right, where A is triangular
 void cblas_strsm(enum CBLAS_LAYOUT layout, enum CBLAS_SIDE side, enum CBLAS_UPLO uplo, enum CBLAS_TRANSPOSE transa, enum CBLAS_DIAG diag, int m, int n, float alpha, const float *a, int lda, float *b, int ldb);
 
 void cblas_strsm_64(enum CBLAS_LAYOUT layout, enum CBLAS_SIDE side, enum CBLAS_UPLO uplo, enum CBLAS_TRANSPOSE transa, enum CBLAS_DIAG diag, int64_t m, int64_t n, float alpha, const float *a, int64_t lda, float *b, int64_t ldb);
 
+// Queues cblas_strsm on a stream, for arrays in GPU memory. 0 is success
+int tileblas_cuda_strsm(void *stream, enum CBLAS_LAYOUT layout, enum CBLAS_SIDE side, enum CBLAS_UPLO uplo, enum CBLAS_TRANSPOSE transa, enum CBLAS_DIAG diag, int m, int n, float alpha, const float *a, int lda, float *b, int ldb);
+
 // B = alpha op(A)^-1 B, or alpha B op(A)^-1 from the right, where A is triangular
 void cblas_dtrsm(enum CBLAS_LAYOUT layout, enum CBLAS_SIDE side, enum CBLAS_UPLO uplo, enum CBLAS_TRANSPOSE transa, enum CBLAS_DIAG diag, int m, int n, double alpha, const double *a, int lda, double *b, int ldb);
 
 void cblas_dtrsm_64(enum CBLAS_LAYOUT layout, enum CBLAS_SIDE side, enum CBLAS_UPLO uplo, enum CBLAS_TRANSPOSE transa, enum CBLAS_DIAG diag, int64_t m, int64_t n, double alpha, const double *a, int64_t lda, double *b, int64_t ldb);
+
+// Queues cblas_dtrsm on a stream, for arrays in GPU memory. 0 is success
+int tileblas_cuda_dtrsm(void *stream, enum CBLAS_LAYOUT layout, enum CBLAS_SIDE side, enum CBLAS_UPLO uplo, enum CBLAS_TRANSPOSE transa, enum CBLAS_DIAG diag, int m, int n, double alpha, const double *a, int lda, double *b, int ldb);
 
 // B = alpha op(A)^-1 B, or alpha B op(A)^-1 from the right, where A is triangular
 void cblas_ctrsm(enum CBLAS_LAYOUT layout, enum CBLAS_SIDE side, enum CBLAS_UPLO uplo, enum CBLAS_TRANSPOSE transa, enum CBLAS_DIAG diag, int m, int n, const void *alpha, const void *a, int lda, void *b, int ldb);
 
 void cblas_ctrsm_64(enum CBLAS_LAYOUT layout, enum CBLAS_SIDE side, enum CBLAS_UPLO uplo, enum CBLAS_TRANSPOSE transa, enum CBLAS_DIAG diag, int64_t m, int64_t n, const void *alpha, const void *a, int64_t lda, void *b, int64_t ldb);
 
+// Queues cblas_ctrsm on a stream, for arrays in GPU memory. 0 is success
+int tileblas_cuda_ctrsm(void *stream, enum CBLAS_LAYOUT layout, enum CBLAS_SIDE side, enum CBLAS_UPLO uplo, enum CBLAS_TRANSPOSE transa, enum CBLAS_DIAG diag, int m, int n, const void *alpha, const void *a, int lda, void *b, int ldb);
+
 // B = alpha op(A)^-1 B, or alpha B op(A)^-1 from the right, where A is triangular
 void cblas_ztrsm(enum CBLAS_LAYOUT layout, enum CBLAS_SIDE side, enum CBLAS_UPLO uplo, enum CBLAS_TRANSPOSE transa, enum CBLAS_DIAG diag, int m, int n, const void *alpha, const void *a, int lda, void *b, int ldb);
 
 void cblas_ztrsm_64(enum CBLAS_LAYOUT layout, enum CBLAS_SIDE side, enum CBLAS_UPLO uplo, enum CBLAS_TRANSPOSE transa, enum CBLAS_DIAG diag, int64_t m, int64_t n, const void *alpha, const void *a, int64_t lda, void *b, int64_t ldb);
+
+// Queues cblas_ztrsm on a stream, for arrays in GPU memory. 0 is success
+int tileblas_cuda_ztrsm(void *stream, enum CBLAS_LAYOUT layout, enum CBLAS_SIDE side, enum CBLAS_UPLO uplo, enum CBLAS_TRANSPOSE transa, enum CBLAS_DIAG diag, int m, int n, const void *alpha, const void *a, int lda, void *b, int ldb);
+
+// The cause of a status, as text that is never freed.
+//
+// 0 is success, a negative status names a bad argument, and one above 1000 is 1000 plus the driver's CUresult.
+const char *tileblas_cuda_status_message(int status);
 
 #ifdef __cplusplus
 }  // extern "C"

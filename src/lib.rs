@@ -13,6 +13,7 @@
 //! ```
 
 mod blas;
+mod control;
 mod cpu;
 mod error;
 mod gpu;
@@ -26,12 +27,14 @@ mod simd;
 mod threads;
 
 pub use blas::*;
+pub use control::*;
 pub use error::Error;
 pub use gpu::GpuError;
 pub use matrix::{
     BandRef, Complex, Diag, Layout, MatMut, MatRef, PackedMut, PackedRef, Precision, Real, Scalar, Side, Uplo, VecMut,
     VecRef, c32, c64,
 };
+pub use settings::Device;
 #[doc(hidden)]
 pub use settings::say;
 #[doc(hidden)]

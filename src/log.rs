@@ -2,6 +2,8 @@
 
 use std::collections::BTreeMap;
 use std::fmt::Display;
+use std::fs::File;
+use std::io::Write;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
@@ -78,10 +80,18 @@ impl Entry<'_> {
             if totals.is_empty() {
                 // SAFETY: the handler may run at any time. A forked child that registers it again prints once.
                 unsafe { libc::atexit(print_summary) };
+                tell_the_launcher();
             }
             let total = totals.entry((name, route)).or_default();
             *total = Total { calls: total.calls + 1, time: total.time + time, flops: total.flops + flops };
         }
+    }
+}
+
+fn tell_the_launcher() {
+    if let Some(path) = &settings::get().witness {
+        // The launcher may be gone, or out of reach in another container.
+        let _ = File::options().append(true).open(path).and_then(|mut file| file.write_all(b"."));
     }
 }
 

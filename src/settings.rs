@@ -1,5 +1,7 @@
 //! The environment's settings, read once, at the first call that needs one.
 
+pub mod overrides;
+
 use std::fmt::Arguments;
 
 use once_cell::race::OnceBox;
@@ -7,10 +9,18 @@ use once_cell::race::OnceBox;
 /// `TILEBLAS_DEVICE`: where Level 3 calls on host memory run.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Device {
+    /// Wherever each call is faster.
     #[default]
     Auto,
+    /// Always on the CPU.
     Cpu,
+    /// On the GPU, however small the call.
     Gpu,
+}
+
+impl Device {
+    /// Each at the index of its number.
+    pub const ALL: [Self; 3] = [Self::Auto, Self::Cpu, Self::Gpu];
 }
 
 /// `TILEBLAS_ISA`: an instruction set, from the narrowest to the widest.
@@ -47,6 +57,10 @@ pub struct Settings {
     pub gpu_portable: bool,
     /// This process's rank among those of its MPI job on this machine.
     pub local_rank: Option<usize>,
+    /// How many of those there are.
+    pub local_ranks: Option<usize>,
+    /// A file that `tileblas run` watches, to which a byte is appended once a call has been logged.
+    pub witness: Option<String>,
 }
 
 /// The settings in force.
@@ -87,6 +101,8 @@ impl Settings {
             gpu_tile: env.ours("TILEBLAS_GPU_TILE", "a whole number from 1", positive),
             gpu_portable: env.choice("TILEBLAS_GPU_KERNELS", &[("auto", false), ("portable", true)]).unwrap_or(false),
             local_rank: env.theirs(&LOCAL_RANK_VARIABLES, |rank| rank.parse().ok()),
+            local_ranks: env.theirs(&LOCAL_SIZE_VARIABLES, positive),
+            witness: (env.lookup)("TILEBLAS_WITNESS"),
         };
         (settings, env.complaints)
     }
@@ -100,6 +116,10 @@ const LOCAL_RANK_VARIABLES: [&str; 5] = [
     "PALS_LOCAL_RANKID",
     "SLURM_LOCALID",
 ];
+
+/// Likewise, but for Slurm, which gives each rank CPUs of its own.
+const LOCAL_SIZE_VARIABLES: [&str; 4] =
+    ["OMPI_COMM_WORLD_LOCAL_SIZE", "MV2_COMM_WORLD_LOCAL_SIZE", "MPI_LOCALNRANKS", "PALS_LOCAL_SIZE"];
 
 struct Reader<F> {
     lookup: F,

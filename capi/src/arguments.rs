@@ -4,7 +4,7 @@ use std::ffi::{c_char, c_int, c_void};
 use std::marker::PhantomData;
 use std::mem::MaybeUninit;
 
-use tileblas::{Complex, Layout, Real};
+use tileblas::{Complex, GpuError, Layout, Real};
 
 use crate::options::{CBLAS_LAYOUT, Choice};
 
@@ -91,15 +91,22 @@ impl Store for usize {
 /// An integer argument, and the name under which it can be refused.
 #[derive(Clone, Copy)]
 pub struct Named {
-    /// A thin pointer, so that a refusal is returned in registers.
-    pub name: &'static &'static str,
+    pub name: &'static str,
     pub value: isize,
 }
 
-/// Why a call did nothing.
+/// Why a call failed.
 #[derive(Clone, Copy)]
 pub enum Refusal {
     Argument(Named),
+    /// The operands are in GPU memory, so the CPU could not step in.
+    Gpu(GpuError),
+}
+
+impl From<GpuError> for Refusal {
+    fn from(error: GpuError) -> Self {
+        Self::Gpu(error)
+    }
 }
 
 impl From<tileblas::Error> for Refusal {
@@ -139,7 +146,7 @@ impl<C: Choice> Code<C> {
 
     /// The option, if there is one with this code and the routine `accepts` it.
     #[inline(always)]
-    pub fn check(self, name: &'static &'static str, accepts: impl Fn(C) -> bool) -> Result<C, Refusal> {
+    pub fn check(self, name: &'static str, accepts: impl Fn(C) -> bool) -> Result<C, Refusal> {
         match C::VALUES.get(self.0.wrapping_sub(C::FIRST) as usize) {
             Some(&(_, value)) if accepts(value) => Ok(value),
             _ => Err(Named { name, value: self.0 as isize }.refuse()),

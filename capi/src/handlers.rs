@@ -29,7 +29,7 @@ const NAME_LIMIT: usize = 32;
 
 thread_local! {
     /// What our own handlers print beside the position, which is all that their signatures carry.
-    static CULPRIT: Cell<Option<(Language, Named)>> = const { Cell::new(None) };
+    static CULPRIT: Cell<Option<(Language, Refusal)>> = const { Cell::new(None) };
 }
 
 /// The interface through which a call came.
@@ -52,11 +52,18 @@ impl Routine {
     #[cold]
     #[inline(never)]
     pub fn refuse(&self, language: Language, naming: Naming, refusal: Refusal) {
-        let Refusal::Argument(culprit) = refusal;
+        let culprit = match refusal {
+            Refusal::Argument(named) => named.name,
+            // A handler can be told only of an argument, so it hears of the first array.
+            Refusal::Gpu(cause) => {
+                tileblas::say(format_args!("{}: cannot compute on arrays in GPU memory: {cause}", self.name));
+                "a"
+            }
+        };
         let passed = self.arguments.iter().filter(|&&name| language == Language::C || name != "layout");
-        let position = 1 + passed.take_while(|&name| name != culprit.name).count() as i64;
+        let position = 1 + passed.take_while(|&&name| name != culprit).count() as i64;
         let mut name = [0; NAME_LIMIT];
-        CULPRIT.set(Some((language, culprit)));
+        CULPRIT.set(Some((language, refusal)));
         // SAFETY: the handlers get the arguments that the standard gives them. Our names are shorter than the buffer.
         unsafe {
             if language == Language::C {
@@ -108,12 +115,13 @@ unsafe fn handle(next: &CStr, language: Language, name: &[u8], position: c_int) 
     }
 }
 
-fn print(routine: &[u8], position: i64, culprit: Option<(Language, Named)>) {
+fn print(routine: &[u8], position: i64, culprit: Option<(Language, Refusal)>) {
     let detail = match culprit {
-        Some((Language::Fortran, Named { name, value })) if is_option(name) => {
+        Some((Language::Fortran, Refusal::Argument(Named { name, value }))) if is_option(name) => {
             format!(" ({name} = '{}')", letter(value).escape_ascii())
         }
-        Some((_, Named { name, value })) => format!(" ({name} = {value})"),
+        Some((_, Refusal::Argument(Named { name, value }))) => format!(" ({name} = {value})"),
+        Some((_, Refusal::Gpu(_))) => return,
         None => String::new(),
     };
     let routine = routine.trim_ascii_end().escape_ascii();

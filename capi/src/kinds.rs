@@ -88,10 +88,10 @@ macro_rules! checked {
     (Side $arg:ident) => { checked!(option $arg, |_| true) };
     (SymmetricTrans $arg:ident) => { checked!(option $arg, |op| !T::IS_COMPLEX || op != crate::options::Trans::Adjoint) };
     (HermitianTrans $arg:ident) => { checked!(option $arg, |op| op != crate::options::Trans::Transpose) };
-    (option $arg:ident, $accepts:expr) => { $arg.check(&stringify!($arg), $accepts)? };
+    (option $arg:ident, $accepts:expr) => { $arg.check(stringify!($arg), $accepts)? };
     (Size $arg:ident) => { checked!(Stride $arg).at_least(0)? };
     (Length $arg:ident) => { $arg.max(0) as usize };
-    (Stride $arg:ident) => { crate::arguments::Named { name: &stringify!($arg), value: $arg } };
+    (Stride $arg:ident) => { crate::arguments::Named { name: stringify!($arg), value: $arg } };
     ($any:ident $arg:ident) => { $arg };
 }
 

@@ -18,7 +18,7 @@ macro_rules! mirrored_product {
             fn $routine<Scalar> $names(
                 layout: Layout, side: Side, uplo: Uplo, m: Size, n: Size,
                 alpha: Scalar, a: In, lda: Stride, b: In, ldb: Stride, beta: Scalar, c: Out, ldc: Stride,
-            ) -> Call, for [cblas fortran scipy] {
+            ) -> Call, for [cblas cuda fortran scipy] {
                 let (a, b) = (matrix(layout, square(side, m, n), a, lda)?, matrix(layout, (m, n), b, ldb)?);
                 Call::$routine(side, uplo, alpha, a, b, beta, matrix_mut(layout, (m, n), c, ldc)?)?
             }
@@ -33,7 +33,7 @@ macro_rules! rank_k {
             fn $routine<Scalar> $names(
                 layout: Layout, uplo: Uplo, trans: $trans, n: Size, k: Size,
                 alpha: $factor, a: In, lda: Stride, beta: $factor, c: Out, ldc: Stride,
-            ) -> Call, for [cblas fortran scipy $($interface)?] {
+            ) -> Call, for [cblas cuda fortran scipy $($interface)?] {
                 let a = op(layout, trans, (n, k), a, lda)?;
                 Call::$routine(uplo, alpha, a, beta, matrix_mut(layout, (n, n), c, ldc)?)?
             }
@@ -48,7 +48,7 @@ macro_rules! rank_2k {
             fn $routine<Scalar> $names(
                 layout: Layout, uplo: Uplo, trans: $trans, n: Size, k: Size,
                 alpha: Scalar, a: In, lda: Stride, b: In, ldb: Stride, beta: $beta, c: Out, ldc: Stride,
-            ) -> Call, for [cblas fortran scipy] {
+            ) -> Call, for [cblas cuda fortran scipy] {
                 let (a, b) = (op(layout, trans, (n, k), a, lda)?, op(layout, trans, (n, k), b, ldb)?);
                 Call::$routine(uplo, alpha, a, b, beta, matrix_mut(layout, (n, n), c, ldc)?)?
             }
@@ -63,7 +63,7 @@ macro_rules! triangular {
             fn $routine<Scalar> $names(
                 layout: Layout, side: Side, uplo: Uplo, transa: Trans, diag: Diag, m: Size, n: Size,
                 alpha: Scalar, a: In, lda: Stride, b: Out, ldb: Stride,
-            ) -> Call, for [cblas fortran scipy] {
+            ) -> Call, for [cblas cuda fortran scipy] {
                 let a = op(layout, transa, square(side, m, n), a, lda)?;
                 Call::$routine(side, transa.triangle(uplo), diag, alpha, a, matrix_mut(layout, (m, n), b, ldb)?)?
             }
@@ -76,7 +76,7 @@ routines! {
     fn gemm<Scalar> [s sgemm, d dgemm, c cgemm, z zgemm](
         layout: Layout, transa: Trans, transb: Trans, m: Size, n: Size, k: Size,
         alpha: Scalar, a: In, lda: Stride, b: In, ldb: Stride, beta: Scalar, c: Out, ldc: Stride,
-    ) -> Call, for [cblas fortran scipy numpy] {
+    ) -> Call, for [cblas cuda fortran scipy numpy] {
         let (a, b) = (op(layout, transa, (m, k), a, lda)?, op(layout, transb, (k, n), b, ldb)?);
         Call::gemm(alpha, a, b, beta, matrix_mut(layout, (m, n), c, ldc)?)?
     }
@@ -85,7 +85,7 @@ routines! {
     fn gemmtr<Scalar> [s sgemmtr, d dgemmtr, c cgemmtr, z zgemmtr](
         layout: Layout, uplo: Uplo, transa: Trans, transb: Trans, n: Size, k: Size,
         alpha: Scalar, a: In, lda: Stride, b: In, ldb: Stride, beta: Scalar, c: Out, ldc: Stride,
-    ) -> Call, for [cblas fortran] {
+    ) -> Call, for [cblas cuda fortran] {
         let (a, b) = (op(layout, transa, (n, k), a, lda)?, op(layout, transb, (k, n), b, ldb)?);
         Call::gemmtr(uplo, alpha, a, b, beta, matrix_mut(layout, (n, n), c, ldc)?)?
     }

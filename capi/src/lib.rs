@@ -16,3 +16,4 @@ mod level2;
 mod level3;
 mod operands;
 mod options;
+mod status;

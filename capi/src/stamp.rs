@@ -53,7 +53,7 @@ macro_rules! routines {
     (@run Call $bound:ident ($($arg:ident: $kind:ident),*)) => {
         unsafe fn run<T: $bound>($($arg: read_type!($kind)),*) -> Result<(), crate::arguments::Refusal> {
             // SAFETY: the caller's promise.
-            crate::stamp::abort_on_panic(|| Ok(unsafe { body::<T>($($arg),*) }?.run().expect("the GPU failed")))
+            crate::stamp::abort_on_panic(|| Ok(unsafe { body::<T>($($arg),*) }?.run()?))
         }
     };
     (@run $result:ident $bound:ident ($($arg:ident: $kind:ident),*)) => {

@@ -13,6 +13,20 @@ macro_rules! export {
         fortran_symbol!(fortran_64 ["" $name "_64_"] Suffixed $p $signature);
     };
 
+    (cuda $name:ident $p:ident { $docs:tt ($($arg:ident: $kind:ident),*) Call }) => {
+        #[doc = concat!(" Queues cblas_", stringify!($name), " on a stream, for arrays in GPU memory. 0 is success")]
+        #[unsafe(export_name = concat!("tileblas_cuda_", stringify!($name)))]
+        pub unsafe extern "C" fn cuda(
+            stream: *mut std::ffi::c_void, $($arg: c_type!($kind $p crate::arguments::IntSlot)),*
+        ) -> std::ffi::c_int {
+            use crate::arguments::{Read, Width};
+            // SAFETY: the caller follows the standard, and keeps the arrays until the stream has run the call.
+            crate::status::status(unsafe {
+                body::<element!($p)>($($arg.read_as(Width::Narrow)),*).and_then(|call| Ok(call.enqueue(stream)?))
+            })
+        }
+    };
+
     // Functions as subroutines, which store their result through a last argument.
     (cblas_sub $name:ident $p:ident $signature:tt) => {
         c_symbol!(sub cblas ["cblas_" $name "_sub"] Plain $p $signature);

@@ -18,7 +18,7 @@ pub use cuda::{Rates, program_awaits_cuda};
 pub use error::GpuError;
 pub use offload::{Unfinished, offload};
 pub use resident::{enqueue, run_resident};
-pub use startup::{Gpu, Status, give_up, start, status};
+pub use startup::{Gpu, Status, describe, give_up, start, status};
 
 pub fn tune(name: &str, default: usize) -> usize {
     std::env::var(format!("TB_{name}")).ok().and_then(|v| v.parse().ok()).unwrap_or(default)

@@ -69,8 +69,17 @@ pub fn give_up(cause: GpuError) {
     let _ = FAILURE.set(Box::new(cause));
 }
 
+/// The GPU that would take calls on host memory, in words. This starts the driver.
+pub fn describe() -> Result<String, GpuError> {
+    chosen_card()?.describe()
+}
+
+fn chosen_card() -> Result<&'static Card, GpuError> {
+    Card::get(choose(cuda::count_devices()?, settings::get().local_rank).ok_or(GpuError::NoDevice)?)
+}
+
 fn open() -> Result<Gpu, GpuError> {
-    let card = Card::get(choose(cuda::count_devices()?, settings::get().local_rank).ok_or(GpuError::NoDevice)?)?;
+    let card = chosen_card()?;
     with_lanes(card, |context, lanes| {
         let (precision, side) = (Precision::D, 256);
         let shape = Shape { precision, kind: Kind::General, m: side, n: side, k: side };

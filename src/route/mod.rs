@@ -55,6 +55,11 @@ pub unsafe fn enqueue<T: Scalar>(
     Ok(())
 }
 
+/// Makes the next small call look at the settings again.
+pub fn close_shortcut() {
+    SHORTCUT.store(0, Relaxed);
+}
+
 #[inline(always)]
 fn volume<T: Scalar>(problem: &Problem<'_, T>) -> usize {
     let [a, _, c] = problem.operands();
@@ -71,7 +76,7 @@ fn on_cpu<T: Scalar>(problem: Problem<'_, T>) {
 
 #[inline(never)]
 fn run_routed<T: Scalar>(routine: &'static str, problem: Problem<'_, T>) -> Result<(), GpuError> {
-    let (start, shape, device) = (log::start(), problem.shape(), settings::get().device);
+    let (start, shape, device) = (log::start(), problem.shape(), settings::overrides::device());
     if start.is_none() && device != Device::Gpu && SHORTCUT.load(Relaxed) == 0 {
         SHORTCUT.store(SMALL, Relaxed);
     }

@@ -56,11 +56,14 @@ pub fn count() -> usize {
     COUNT.load(Relaxed)
 }
 
-/// As many of them as the cgroup's quota keeps busy.
+/// As many of them as the cgroup's quota keeps busy, and the other MPI ranks on this machine leave.
 pub fn within_quota() -> usize {
     static COUNT: AtomicUsize = AtomicUsize::new(0);
     // The standard library also counts the affinity of whoever asks, so a pinned caller has an unpinned thread ask.
-    let ask = || COUNT.store(std::thread::available_parallelism().map_or(1, usize::from).min(count()), Relaxed);
+    let ask = || {
+        let quota = std::thread::available_parallelism().map_or(1, usize::from);
+        COUNT.store(quota.min(count()).min(share_of_a_rank()), Relaxed);
+    };
     if COUNT.load(Relaxed) == 0 {
         if size(&of_this_thread()) >= count() {
             ask();
@@ -69,6 +72,12 @@ pub fn within_quota() -> usize {
         }
     }
     COUNT.load(Relaxed).max(1)
+}
+
+fn share_of_a_rank() -> usize {
+    // SAFETY: it only asks.
+    let online = || unsafe { libc::sysconf(libc::_SC_NPROCESSORS_ONLN) } as usize;
+    crate::settings::get().local_ranks.map_or(usize::MAX, |ranks| (online() / ranks).max(1))
 }
 
 pub fn size(cpus: &cpu_set_t) -> usize {

@@ -19,15 +19,21 @@ use crate::settings;
 
 /// The threads that this call may use, the caller included. It takes some 50 ns, so ask once the work is worth it.
 pub fn available() -> usize {
-    let wanted = settings::get().threads;
-    if wanted == Some(1) || pool::is_busy() {
+    if settings::overrides::threads() == Some(1) || pool::is_busy() {
         return 1;
     }
     prepare_for_fork();
     if openmp::in_parallel_region() {
         return 1;
     }
-    wanted.map_or_else(cpus::within_quota, |wanted| wanted.min(cpus::count())).min(pool::MAX_TEAM)
+    limit()
+}
+
+/// The most threads that the settings and the machine allow a call from this thread.
+pub fn limit() -> usize {
+    settings::overrides::threads()
+        .map_or_else(cpus::within_quota, |wanted| wanted.min(cpus::count()))
+        .min(pool::MAX_TEAM)
 }
 
 /// Runs `body(0)` on the caller, and `body(1)` to `body(size - 1)` on those workers that arrive before it returns.

@@ -17,6 +17,9 @@ add_library(host_handlers SHARED host_handlers.c)
 scenario(no_handlers bad_calls VARIANT next ENVIRONMENT ${PRELOAD}:$<TARGET_FILE:host_handlers>
          OUTPUT "^host cblas_dgemm 9 format ''\nhost DTRSM  4\n${dger}host DPOTRF 2\n$")
 
+scenario_program(stream_status tileblas::tileblas)
+scenarios(stream_status a_bad_argument_is_named host_memory_is_refused every_number_has_a_message)
+
 configure_file(header.c header.cpp COPYONLY)
 foreach(language c cpp)
   add_executable(header_${language} header.${language})

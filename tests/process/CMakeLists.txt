@@ -36,6 +36,11 @@ endforeach()
 scenario_program(stress tileblas::tileblas)
 scenario(stress callers_and_forks ARGUMENT ${STRESS_SECONDS} OUTPUT "^64 threads checked[^\n]*\n$")
 
+scenario_program(control tileblas::tileblas)
+scenarios(control a_thread_limit_holds_until_it_is_lifted a_local_limit_is_one_threads_own info_fits_its_buffer)
+scenario(control the_device_changes_even_for_small_calls ENVIRONMENT CUDA_VISIBLE_DEVICES=-1
+         OUTPUT "^tileblas: [^\n]*GPU[^\n]*\n$")
+
 scenario_program(log tileblas::tileblas)
 set(call "tileblas: dgemm 7x7x7 cpu [^\n]* GFLOP/s[^\n]*\n")
 scenario(log two_products VARIANT calls ENVIRONMENT TILEBLAS_LOG=calls OUTPUT "^${call}${call}$")

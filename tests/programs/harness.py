@@ -2,6 +2,7 @@
 
 import os
 import re
+import shutil
 import subprocess
 import sysconfig
 from collections.abc import Mapping, Sequence
@@ -11,6 +12,7 @@ import pytest
 
 ROOT = Path(__file__).resolve().parents[2]
 LIBRARY = ROOT / "build/lib/libtileblas.so"
+COMMAND = ROOT / "build/bin/tileblas"
 TOOLS = ROOT / "build/tools"
 PEERS = Path(os.environ.get("PEERS", TOOLS / "peers")) / "lib"
 DEBIAN = Path("/usr/lib") / sysconfig.get_config_var("MULTIARCH")
@@ -24,6 +26,11 @@ def from_debian(package: str, path: str) -> Path:
     if not (DEBIAN / path).exists():
         pytest.skip(f"install Debian's {package}")
     return DEBIAN / path
+
+
+def on_path(package: str, program: str) -> str:
+    """A program of a Debian package. Without it the test is skipped."""
+    return shutil.which(program) or pytest.skip(f"install Debian's {package}")
 
 
 def run(

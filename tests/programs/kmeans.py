@@ -3,7 +3,7 @@
 import timeit
 
 import numpy as np
-from sklearn.cluster import KMeans  # type: ignore[import-not-found]
+from sklearn.cluster import KMeans
 
 points = np.random.default_rng(0).random((100_000, 64))
 model = KMeans(n_clusters=100, init=points[:100], n_init=1, max_iter=20, tol=0)

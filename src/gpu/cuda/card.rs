@@ -71,6 +71,19 @@ impl Card {
         Ok(Self { device, best, rates, kernels, pool, retained: AtomicBool::new(false), lanes: Mutex::new(None) })
     }
 
+    /// Its name, its memory and the kernels that run on it.
+    pub fn describe(&self) -> Result<String, GpuError> {
+        let (_visit, mut name) = (Visit::begin()?, [0u8; 256]);
+        // SAFETY: the driver is initialised, and the length is the buffer's.
+        let bytes = unsafe {
+            check(sys::cuDeviceGetName(name.as_mut_ptr().cast(), name.len() as i32, self.device))?;
+            fetch(|bytes| sys::cuDeviceTotalMem_v2(bytes, self.device))?
+        };
+        let name = std::ffi::CStr::from_bytes_until_nul(&name).unwrap_or_default().to_string_lossy();
+        let kernels = if self.best == Units::Tensor { "tensor-core" } else { "portable" };
+        Ok(format!("{name}, {} GiB, {kernels} kernels", bytes >> 30))
+    }
+
     /// Enters the primary context, which the program's CUDA runtime shares.
     pub fn enter(&self) -> Result<Entered, GpuError> {
         // SAFETY: the context is retained for good.

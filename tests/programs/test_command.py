@@ -1,0 +1,92 @@
+"""The `tileblas` command."""
+
+import json
+import os
+import signal
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from harness import COMMAND, LIBRARY, ROOT, TOOLS, routines_called, run
+
+NUMPY = {"PYTHONPATH": str(TOOLS / "numpy")}
+PRODUCT = "import numpy; numpy.ones((9, 8)) @ numpy.ones((8, 7))"
+
+
+def status(*words: str | Path) -> tuple[int, str]:
+    result = subprocess.run([COMMAND, *words], capture_output=True, text=True)
+    return result.returncode, result.stderr
+
+
+def test_the_calls_of_a_grandchild_are_shown() -> None:
+    output = run([COMMAND, "run", "--", "sh", "-c", f'{sys.executable} -c "{PRODUCT}"; true'], NUMPY)
+    assert "dgemm" in routines_called(output) and "no BLAS call" not in output
+
+
+def test_quiet_says_nothing() -> None:
+    assert run([COMMAND, "run", "--quiet", "printenv", "LD_PRELOAD"]) == f"{LIBRARY.resolve()}\n"
+
+
+def test_a_program_without_calls_gets_the_reasons() -> None:
+    code, errors = status("run", "true")
+    assert code == 0 and "no BLAS call arrived" in errors and "statically" in errors
+
+
+def test_arguments_input_and_an_existing_preload_pass_through() -> None:
+    script = 'printf "%s|" "$@" "$LD_PRELOAD" "$(cat)"'
+    words = [os.fsencode(COMMAND), b"run", b"sh", b"-c", script.encode(), b"sh", b"--help", b"a b", b"", b"\xff"]
+    result = subprocess.run(words, env={**os.environ, "LD_PRELOAD": "libm.so.6"}, input=b"in", capture_output=True)
+    assert result.stdout == b"--help|a b||\xff|libm.so.6:" + os.fsencode(LIBRARY.resolve()) + b"|in|"
+
+
+@pytest.mark.parametrize(("script", "expected"), [("exit 42", 42), ("kill -TERM $$", -15), ("kill -KILL $$", -9)])
+def test_the_status_is_the_programs(script: str, expected: int) -> None:
+    assert status("run", "sh", "-c", script)[0] == expected
+
+
+@pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGINT, signal.SIGUSR1])
+def test_signals_reach_the_program(number: int) -> None:
+    script = f"import signal as s; s.pthread_sigmask(s.SIG_BLOCK, [{number}]); print(); exit(s.sigwait([{number}]) + 0)"
+    with subprocess.Popen([COMMAND, "run", sys.executable, "-uc", script], stdout=subprocess.PIPE) as launcher:
+        assert launcher.stdout and launcher.stdout.readline()
+        launcher.send_signal(number)
+        assert launcher.wait(60) == number
+
+
+def test_the_program_does_not_outlive_a_killed_launcher() -> None:
+    with subprocess.Popen([COMMAND, "run", "sh", "-c", "echo; exec sleep 100"], stdout=subprocess.PIPE) as launcher:
+        assert launcher.stdout and launcher.stdout.readline()
+        launcher.kill()
+        assert launcher.communicate(timeout=30)[0] == b""
+
+
+@pytest.mark.parametrize(
+    ("words", "expected", "message"),
+    [
+        (["run", "no-such-program"], 127, "cannot run no-such-program: No such file"),
+        (["run", "-q", ROOT / "Makefile"], 126, "Permission denied"),
+        (["--library", "/no/such.so", "run", "true"], 125, "cannot load the library"),
+        (["--library", "libm.so.6", "info"], 125, "not tileblas"),
+        (["run"], 2, "PROGRAM"),
+    ],
+)
+def test_mistakes_are_named(words: list[str | Path], expected: int, message: str) -> None:
+    code, errors = status(*words)
+    assert code == expected and message in errors
+
+
+def test_info_shows_the_settings_in_force() -> None:
+    settings = {"ISA": "portable", "NUM_THREADS": "1", "DEVICE": "cpu", "GPU_MEMORY": "1G"}
+    environment = {f"TILEBLAS_{name}": value for name, value in settings.items()} | {"CUDA_VISIBLE_DEVICES": "-1"}
+    info = json.loads(run([COMMAND, "info", "--json"], environment))
+    assert [info[name] for name in ("isa", "threads", "device", "gpu_memory")] == ["portable", 1, "cpu", 2**30]
+    assert info["gpu"].startswith("none (")
+    assert run([COMMAND, "--version"]).split() == ["tileblas", info["version"]]
+    assert [line.split()[0] for line in sorted(run([COMMAND, "info"]).splitlines())] == sorted(info)
+
+
+def test_threadpoolctl_limits_the_threads() -> None:
+    command: list[str | Path] = [COMMAND, "run", "-q", sys.executable, ROOT / "examples/threadpoolctl_controller.py"]
+    words = run(command, {"PYTHONPATH": str(TOOLS / "scipy")}).split()
+    assert words[0] == "tileblas" and words[2:] == ["threads:", "1"]
