@@ -11,15 +11,29 @@ pub const STACK_BYTES: usize = 28 << 10;
 const LINE: usize = 64;
 const HUGE_PAGE: usize = 2 << 20;
 
+/// [`STACK_BYTES`] of scratch.
+#[repr(align(64))]
+pub struct Stack(MaybeUninit<[u8; STACK_BYTES]>);
+
+impl Stack {
+    #[inline(always)]
+    pub fn new() -> Self {
+        Self(MaybeUninit::uninit())
+    }
+
+    #[inline(always)]
+    pub fn start(&mut self) -> *mut u8 {
+        self.0.as_mut_ptr().cast()
+    }
+}
+
 /// Calls `body` with the address and the size of some scratch: `bytes` if they can be had, and at least
 /// [`STACK_BYTES`]. Calls must not nest.
 #[inline(always)]
 pub fn with<Output>(bytes: usize, body: impl FnOnce(*mut u8, usize) -> Output) -> Output {
-    #[repr(align(64))]
-    struct Stack(MaybeUninit<[u8; STACK_BYTES]>);
-    let mut stack = Stack(MaybeUninit::uninit());
+    let mut stack = Stack::new();
     let heap = if bytes > STACK_BYTES { Mapping::take(bytes) } else { None };
-    let (start, size) = heap.as_ref().map_or((stack.0.as_mut_ptr().cast(), STACK_BYTES), |heap| (heap.start(), bytes));
+    let (start, size) = heap.as_ref().map_or((stack.start(), STACK_BYTES), |heap| (heap.start(), bytes));
     body(start, size)
 }
 

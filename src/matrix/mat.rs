@@ -53,6 +53,15 @@ impl<'a, T: Scalar> MatRef<'a, T> {
         Self { ptr, rows, cols, row_stride, col_stride, conjugated: false, borrow: PhantomData }
     }
 
+    /// Views memory with any strides.
+    ///
+    /// # Safety
+    /// As for [`from_raw`](Self::from_raw).
+    #[inline(always)]
+    pub(crate) unsafe fn from_strides(ptr: *const T, (rows, cols): (usize, usize), strides: (isize, isize)) -> Self {
+        Self { ptr, rows, cols, row_stride: strides.0, col_stride: strides.1, conjugated: false, borrow: PhantomData }
+    }
+
     /// A matrix without columns.
     #[inline(always)]
     pub(crate) fn empty(rows: usize) -> Self {
@@ -123,7 +132,14 @@ impl<'a, T: Scalar> MatRef<'a, T> {
     #[inline(always)]
     #[must_use]
     pub fn conjugated(self) -> Self {
-        Self { conjugated: T::IS_COMPLEX && !self.conjugated, ..self }
+        self.conjugated_if(true)
+    }
+
+    /// `Ā` if `conjugate` is set, else `A`.
+    #[inline(always)]
+    #[must_use]
+    pub(crate) fn conjugated_if(self, conjugate: bool) -> Self {
+        Self { conjugated: T::IS_COMPLEX && self.conjugated != conjugate, ..self }
     }
 
     /// `Aᴴ`

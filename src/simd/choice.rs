@@ -36,6 +36,18 @@ pub fn dispatch<R: Real, K: Kernel<R>>(kernel: K) -> K::Output {
     }
 }
 
+/// Runs `kernel` for the instruction set in use without enabling it: to look up constants, not to compute.
+#[inline(always)]
+pub fn look_up<R: Real, K: Kernel<R>>(kernel: K) -> K::Output {
+    match isa() {
+        #[cfg(target_arch = "x86_64")]
+        Isa::Avx512 => kernel.run::<avx512::Avx512<R>>(),
+        #[cfg(target_arch = "x86_64")]
+        Isa::Avx2 => kernel.run::<avx2::Avx2<R>>(),
+        _ => kernel.run::<Portable<R>>(),
+    }
+}
+
 #[inline(always)]
 fn enter<V: Vector, K: Kernel<V::Elem>>(kernel: K) -> K::Output {
     V::outlined(

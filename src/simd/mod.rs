@@ -16,7 +16,7 @@ mod portable;
 mod tests;
 mod vector;
 
-pub use choice::{Kernel, dispatch, for_each_isa, isa};
+pub use choice::{Kernel, dispatch, for_each_isa, isa, look_up};
 pub use vector::{MAX_LANES, Vector};
 
 /// Asks for the cache line at `address`, which need not be mapped, to be brought into L1.

@@ -6,9 +6,9 @@ use std::ops::Range;
 use super::blocks;
 use super::factor::{Packing, Panels};
 use super::job::{Job, scaled};
-use super::kernels::{DOT_ROWS, Dots, Kernels, Lookahead, MAX_DOT_COLUMNS};
+use super::kernels::{DOT_ROWS, Dots, Kernels, Lookahead, MAX_DOT_COLUMNS, Transfer};
 use super::plan::{Method, Plan, Reach, Supply};
-use super::sweep::Sweep;
+use super::sweep::{Direction, Sweep};
 use crate::cpu::scratch;
 use crate::matrix::{Layout, MatRef, Scalar};
 use crate::simd::MAX_LANES;
@@ -33,10 +33,23 @@ impl<T: Scalar> Cell<'_, T> {
             unsafe {
                 match plan.method {
                     Method::Tiles => self.by_tiles(plan, start.cast()),
-                    Method::Dots => self.by_dots(plan, start.cast()),
+                    Method::Dots => self.each_term(|cell| cell.by_dots(plan, start.cast())),
                 }
             }
         });
+    }
+
+    #[inline(always)]
+    fn each_term(&self, add: impl Fn(&Cell<'_, T>)) {
+        add(self);
+        if self.job.rank2 {
+            add(&Cell {
+                job: &self.job.second_term(),
+                rows: self.rows.clone(),
+                cols: self.cols.clone(),
+                kernels: self.kernels,
+            });
+        }
     }
 
     unsafe fn by_tiles(&self, plan: &Plan, scratch: *mut T) {
@@ -48,20 +61,42 @@ impl<T: Scalar> Cell<'_, T> {
             for rows in blocks(job.rows_meeting(&self.rows, &cols), plan.mc) {
                 let block = Cell { rows: rows.clone(), cols: cols.clone(), ..*self };
                 // SAFETY: the caller's promise. Of the buffer's view only this block is used, which is the buffer.
-                unsafe {
-                    if plan.is_buffered {
-                        let ld = geometry.padded(rows.len());
-                        let origin = buffer.wrapping_sub(rows.start + cols.start * ld);
-                        let c = MatRef::from_raw(origin, rows.end, cols.end, Layout::ColMajor, ld);
-                        let job = &Job { beta: T::ZERO, c, half: None, ..*job };
-                        Cell { job, ..block }.sum_block(plan, packed_a, packed_b);
-                        self.job.merge(&rows, &cols, self.job.beta, |i, j| *buffer.add(i + j * ld));
-                    } else {
-                        block.sum_block(plan, packed_a, packed_b);
+                block.each_term(|block| unsafe {
+                    if !plan.is_buffered {
+                        return block.sum_block(plan, packed_a, packed_b);
                     }
-                }
+                    let ld = geometry.padded(rows.len());
+                    let origin = buffer.wrapping_sub(rows.start + cols.start * ld);
+                    let c = MatRef::from_raw(origin, rows.end, cols.end, Layout::ColMajor, ld);
+                    let job = &Job { beta: T::ZERO, c, half: None, ..*block.job };
+                    Cell { job, rows: rows.clone(), cols: cols.clone(), ..*block }.sum_block(plan, packed_a, packed_b);
+                    block.merge_buffer(buffer, ld);
+                });
             }
         }
+    }
+
+    /// `C ← buffer + β C`
+    unsafe fn merge_buffer(&self, buffer: *const T, ld: usize) {
+        let &Self { job, ref rows, ref cols, kernels } = self;
+        if job.half.is_some() || job.c.col_stride() != 1 {
+            // SAFETY: the caller's promise.
+            return unsafe { job.merge(rows, cols, job.beta, |i, j| *buffer.add(i + j * ld)) };
+        }
+        let transfer = Transfer {
+            rows: cols.len(),
+            cols: rows.len(),
+            source: buffer,
+            source_stride: ld as isize,
+            conjugate: false,
+            target: job.c.ptr_at(rows.start, cols.start).cast_mut(),
+            width: cols.len(),
+            target_col: job.c.row_stride(),
+            target_panel: 0,
+            beta: job.beta,
+        };
+        // SAFETY: the caller's promise.
+        unsafe { (kernels.transpose)(&transfer) }
     }
 
     /// The whole sum over k, for a cell of at most `mc` by `nc`.
@@ -85,12 +120,9 @@ impl<T: Scalar> Cell<'_, T> {
                     true => unsafe { job.b.pack(kernels, &cols, &depth, nr, packed_b) },
                     false => Panels::in_place(job.b.view, cols.start, depth.start, nr),
                 };
-                let (beta, lookahead) = (job.beta_at(depth.start), lookahead(plan.reach, &a, &b));
-                let sweep = Sweep { rows: rows.clone(), cols, depth: depth.len(), a, b, beta, lookahead };
+                let lookahead = lookahead(plan.reach, plan.direction, &a, &b, depth.len(), mr);
                 // SAFETY: the caller's promise.
-                unsafe {
-                    if plan.goes_across && !packs_b { sweep.across(job, kernels) } else { sweep.down(job, kernels) }
-                }
+                unsafe { Sweep::new(job, (rows, &cols, &depth), &a, &b, lookahead).run(kernels, plan.direction) }
             }
         }
     }
@@ -111,7 +143,7 @@ impl<T: Scalar> Cell<'_, T> {
                 if plan.b != Supply::InPlace {
                     let width = geometry.padded(depth.len());
                     (b_start, b_col, conj_b) = (packed_b, width as isize, false);
-                    let packing = Packing { kernels, start: packed_b, width, col: b_col, panel: 0 };
+                    let packing = Packing::panels(kernels, packed_b, width, block.len());
                     // SAFETY: the plan sized the scratch.
                     unsafe { packing.copy(b.transposed(), depth.clone(), block.clone()) };
                 }
@@ -149,7 +181,14 @@ impl<T: Scalar> Cell<'_, T> {
 
 /// What the kernel should prefetch while it reads these panels.
 #[inline(always)]
-pub fn lookahead<T>(reach: Reach, a: &Panels<T>, b: &Panels<T>) -> Option<Lookahead> {
+pub fn lookahead<T>(
+    reach: Reach,
+    direction: Direction,
+    a: &Panels<T>,
+    b: &Panels<T>,
+    depth: usize,
+    mr: usize,
+) -> Option<Lookahead> {
     /// Steps of k that cover the latency of L2.
     const STEPS: isize = 8;
     let b = if b.is_packed {
@@ -159,9 +198,11 @@ pub fn lookahead<T>(reach: Reach, a: &Panels<T>, b: &Panels<T>) -> Option<Lookah
     } else {
         b.next
     };
+    // A shallow tile is over before its C could arrive from memory.
+    let c = if direction == Direction::Down && depth < 32 { (super::machine::tune(16, 2) * mr) as isize } else { 0 };
     match reach {
         Reach::Near => None,
-        Reach::Far => Some(Lookahead { a: STEPS * a.step, b }),
-        Reach::StreamingA => Some(Lookahead { a: super::machine::tune(9, 2) as isize * a.next, b }),
+        Reach::Far => Some(Lookahead { a: STEPS * a.step, b, c }),
+        Reach::StreamingA => Some(Lookahead { a: super::machine::tune(9, 2) as isize * a.next, b, c }),
     }
 }

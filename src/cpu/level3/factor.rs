@@ -70,12 +70,13 @@ impl<'a, T: Scalar> Factor<'a, T> {
         width: usize,
         target: *mut T,
     ) -> Panels<T> {
-        let target = Packing { kernels, start: target, width, col: width as isize, panel: width * depth.len() };
+        let target = Packing::panels(kernels, target, width, depth.len());
         // SAFETY: the caller's promise.
         unsafe {
             match self.half {
                 None => target.copy(self.view, rows.clone(), depth.clone()),
-                Some(half) => target.complete(self.view, half, rows, depth),
+                Some(half) if self.view.rows() <= width => target.mirror(self.view, half),
+                Some(half) => Packing { ..target }.complete(&self.view, half, rows, depth),
             }
         }
         Panels::packed(target.start, width, depth.len())
@@ -93,7 +94,13 @@ pub struct Packing<'k, T> {
     pub panel: usize,
 }
 
-impl<T: Scalar> Packing<'_, T> {
+impl<'k, T: Scalar> Packing<'k, T> {
+    /// Panels without gaps.
+    #[inline(always)]
+    pub fn panels(kernels: &'k Kernels<T>, start: *mut T, width: usize, depth: usize) -> Self {
+        Self { kernels, start, width, col: width as isize, panel: width * depth }
+    }
+
     /// Fills the panels with a block of a general matrix.
     #[inline(always)]
     pub unsafe fn copy(&self, view: MatRef<'_, T>, rows: Range<usize>, cols: Range<usize>) {
@@ -101,7 +108,7 @@ impl<T: Scalar> Packing<'_, T> {
             (1, stride) => (self.kernels.copy, stride),
             (stride, 1) => (self.kernels.transpose, stride),
             // SAFETY: the caller's promise.
-            _ => return unsafe { self.gather(rows, cols, &|i, j| view.get(i, j)) },
+            _ => return unsafe { Self { ..*self }.gather(view.block(rows, cols), None) },
         };
         let transfer = Transfer {
             rows: rows.len(),
@@ -113,6 +120,7 @@ impl<T: Scalar> Packing<'_, T> {
             width: self.width,
             target_col: self.col,
             target_panel: self.panel,
+            beta: T::ZERO,
         };
         // SAFETY: the caller's promise.
         unsafe { kernel(&transfer) }
@@ -120,18 +128,22 @@ impl<T: Scalar> Packing<'_, T> {
 
     /// For reversed views, which only the recovery from a GPU's fault brings.
     #[cold]
-    unsafe fn gather(&self, rows: Range<usize>, cols: Range<usize>, element: &dyn Fn(usize, usize) -> T) {
-        for (row, i) in rows.enumerate() {
-            let target = self.start.wrapping_add(row / self.width * self.panel + row % self.width);
-            for (col, j) in cols.clone().enumerate() {
-                // SAFETY: the caller's promise.
-                unsafe { *target.offset(col as isize * self.col) = element(i, j) };
-            }
+    unsafe fn gather(self, view: MatRef<'_, T>, half: Option<Half>) {
+        for (i, j) in (0..view.rows()).flat_map(|i| (0..view.cols()).map(move |j| (i, j))) {
+            let element = match half {
+                Some(Half { symmetry: Symmetry::Hermitian, .. }) if i == j => T::from_real(view.get(i, j).re()),
+                Some(Half { uplo, symmetry }) if (i >= j) != (uplo == Uplo::Lower) => symmetry.mirror(view).get(i, j),
+                _ => view.get(i, j),
+            };
+            // SAFETY: the caller's promise.
+            unsafe {
+                *self.start.add(i / self.width * self.panel + i % self.width).offset(j as isize * self.col) = element
+            };
         }
     }
 
     /// Fills the panels with a block of a matrix of which one triangle is stored.
-    unsafe fn complete(&self, view: MatRef<'_, T>, half: Half, rows: &Range<usize>, cols: &Range<usize>) {
+    unsafe fn complete(&self, &view: &MatRef<'_, T>, half: Half, rows: &Range<usize>, cols: &Range<usize>) {
         let image = half.symmetry.mirror(view);
         let (lower, upper) = if half.uplo == Uplo::Lower { (view, image) } else { (image, view) };
         let at = |row: usize, col: usize| Self {
@@ -159,20 +171,16 @@ impl<T: Scalar> Packing<'_, T> {
     #[inline(always)]
     pub unsafe fn mirror(&self, view: MatRef<'_, T>, half: Half) {
         let (order, target, width) = (view.rows(), self.start, self.width);
-        let (view, half) = match view.row_stride() {
-            1 => (view, half),
-            _ => (half.symmetry.mirror(view), Half { uplo: half.uplo.flipped(), ..half }),
-        };
-        if view.row_stride() != 1 {
-            let element = |i: usize, j: usize| match half.symmetry {
-                Symmetry::Hermitian if i == j => T::from_real(view.get(i, j).re()),
-                _ if (i >= j) == (half.uplo == Uplo::Lower) => view.get(i, j),
-                symmetry => symmetry.mirror(view).get(i, j),
-            };
+        let (source_col, is_mirrored) = match (view.row_stride(), view.col_stride()) {
+            (1, stride) => (stride, false),
+            (stride, 1) => (stride, true),
             // SAFETY: the caller's promise.
-            return unsafe { self.gather(0..order, 0..order, &element) };
-        }
-        let (source, source_col, conjugate) = (view.ptr_at(0, 0), view.col_stride(), view.is_conjugated());
+            _ => return unsafe { Self { ..*self }.gather(view.block(0..order, 0..order), Some(half)) },
+        };
+        // The matrix is its own mirror image, whose columns are contiguous if its rows are.
+        let (source, is_hermitian) = (view.ptr_at(0, 0), half.symmetry == Symmetry::Hermitian);
+        let conjugate = view.is_conjugated() != (is_mirrored && is_hermitian);
+        let half = Half { uplo: if is_mirrored { half.uplo.flipped() } else { half.uplo }, ..half };
         // SAFETY: the caller's promise.
         unsafe { (self.kernels.mirror)(&Mirror { order, half, source, source_col, conjugate, target, width }) }
     }

@@ -22,13 +22,15 @@ pub struct Job<'a, T> {
     pub c: MatRef<'a, T>,
     /// Set if only a triangle of C is read and written.
     pub half: Option<Half>,
+    /// Whether the mirror image of `α A Bᵀ` is added too. The factors are then general, and C is a triangle.
+    pub rank2: bool,
 }
 
 impl<'a, T: Scalar> Job<'a, T> {
     /// `C ← α A B + β C` for general matrices.
     #[inline(always)]
     pub fn general(alpha: T, a: MatRef<'a, T>, b: MatRef<'a, T>, beta: T, c: MatRef<'a, T>) -> Self {
-        Self { alpha, a: Factor::general(a), b: Factor::general(b.transposed()), beta, c, half: None }
+        Self { alpha, a: Factor::general(a), b: Factor::general(b.transposed()), beta, c, half: None, rank2: false }
     }
 
     /// m, n and k.
@@ -40,7 +42,37 @@ impl<'a, T: Scalar> Job<'a, T> {
     #[inline(always)]
     pub fn transposed(&self) -> Self {
         let half = self.half.map(|half| Half { uplo: half.uplo.flipped(), ..half });
-        Self { a: self.b, b: self.a, c: self.c.transposed(), half, ..*self }
+        let factor = |factor: &Factor<'a, T>| Factor { view: factor.view.conjugated_if(false), half: factor.half };
+        Self { a: factor(&self.b), b: factor(&self.a), c: self.c.transposed(), half, ..*self }
+    }
+
+    /// A copy that is made field by field where it is asked for, so that the original need never be stored.
+    #[inline(always)]
+    pub fn rebuilt(&self) -> Self {
+        self.transposed().transposed()
+    }
+
+    /// The same product, turned so that C's columns are contiguous if its rows were.
+    #[inline(always)]
+    pub fn upright(&self) -> Self {
+        if self.c.row_stride() == 1 { self.rebuilt() } else { self.transposed() }
+    }
+
+    /// What adds the second term of a rank-2k update, after the first. The drivers compute only a job's first term.
+    #[inline(always)]
+    pub fn second_term(&self) -> Self {
+        let is_hermitian = self.half.is_some_and(|half| half.symmetry == Symmetry::Hermitian);
+        let image = |view: MatRef<'a, T>| Factor::general(view.conjugated_if(is_hermitian));
+        let (a, b) = (image(self.b.view), image(self.a.view));
+        Self {
+            alpha: self.alpha.conj_if(is_hermitian),
+            a,
+            b,
+            beta: T::ONE,
+            c: self.c.conjugated_if(false),
+            rank2: false,
+            half: self.half,
+        }
     }
 
     /// β for the block of k that starts at `depth`: only the first block scales.

@@ -5,6 +5,7 @@
 //! The triangular routines halve their triangle until the rest is products.
 
 mod cell;
+mod direct;
 mod factor;
 mod job;
 mod kernels;
@@ -19,44 +20,54 @@ mod triangular;
 
 use std::ops::Range;
 
+use direct::Direct;
+use factor::Factor;
+use job::Job;
 pub use machine::peak_flops;
+use triangular::System;
 
 use crate::matrix::{Precision, Scalar, c32, c64};
 use crate::problem::{Product, Triangular};
 
-/// Defines `$name`, which reaches `$name::run` through a function for each element type. Those are not generic, so
-/// the engine is compiled here and not again in each crate that calls it.
-macro_rules! entry {
-    ($(#[$doc:meta])* $name:ident($problem:ident)) => {
-        $(#[$doc])*
-        #[inline(always)]
-        pub fn $name<T: Scalar>(problem: $problem<'_, T>) {
-            entry!($name, $problem, problem: S f32, D f64, C c32, Z c64)
-        }
+/// Calls `$run` on `$work` through a function for each element type. Those are not generic, so the engine is compiled
+/// here and not again in each crate that calls it.
+macro_rules! precompiled {
+    ($run:path, $kind:ident, $work:expr) => {
+        precompiled!($run, $kind, $work, S f32, D f64, C c32, Z c64)
     };
-    ($name:ident, $problem:ident, $value:ident: $($precision:ident $element:ty),*) => {
+    ($run:path, $kind:ident, $work:expr, $($precision:ident $element:ty),*) => {{
+        let work: &mut $kind<T> = &mut $work;
         match T::PRECISION {$(
             Precision::$precision => {
                 #[inline(never)]
-                fn compiled(problem: &$problem<'_, $element>) {
-                    // SAFETY: the caller owns the problem, and with it the output.
-                    unsafe { $name::run(problem) }
+                unsafe fn compiled(work: &mut $kind<$element>) {
+                    // SAFETY: the caller's promise that it owns the output.
+                    unsafe { $run(work) }
                 }
-                // SAFETY: one type has this precision, so the cast changes nothing.
-                compiled(unsafe { &*std::ptr::from_ref(&$value).cast() })
+                // SAFETY: the problem owns the output. One type has this precision, so the cast changes nothing.
+                unsafe { compiled(&mut *std::ptr::from_mut(work).cast()) }
             }
         )*}
-    };
+    }};
 }
 
-entry! {
-    /// Computes a product. With `k = 0` it scales C.
-    product(Product)
+/// Computes a product. With `k = 0` it scales C.
+#[inline(always)]
+pub fn product<T: Scalar>(p: Product<'_, T>) {
+    let general = Job::general(p.alpha, p.a, p.b, p.beta, p.c.as_ref());
+    let job = Job { a: Factor { view: p.a, half: p.a_half }, half: p.c_half, rank2: p.rank2, ..general }.upright();
+    if direct::is_obvious(&job) {
+        precompiled!(Direct::run, Direct, Direct::new(&job));
+    } else {
+        precompiled!(product::run, Job, job.rebuilt());
+    }
 }
 
-entry! {
-    /// Multiplies by a triangular matrix, or solves with one.
-    triangular(Triangular)
+/// Multiplies by a triangular matrix, or solves with one.
+#[inline(always)]
+pub fn triangular<T: Scalar>(t: Triangular<'_, T>) {
+    let Triangular { action, alpha, a, uplo, diag, ref b } = t;
+    precompiled!(triangular::run, System, System { action, alpha, a, uplo, diag, b: b.as_ref() });
 }
 
 /// `range` in consecutive blocks of `size`, the last perhaps shorter.

@@ -7,6 +7,7 @@ use super::factor::{Factor, has_contiguous_columns};
 use super::job::Job;
 use super::kernels::{DOT_ROWS, Geometry};
 use super::machine::tune;
+use super::sweep::Direction;
 use crate::cpu::scratch::STACK_BYTES;
 use crate::matrix::{MatRef, Scalar};
 
@@ -46,6 +47,7 @@ pub struct Shape {
     pub b: Storage,
     pub c: Storage,
     pub is_triangle: bool,
+    pub is_rank2: bool,
 }
 
 /// Which dimension the lanes of a vector run along.
@@ -64,13 +66,17 @@ pub struct Form {
     pub is_transposed: bool,
 }
 
+impl Form {
+    pub const PLAIN: Self = Self { method: Method::Tiles, is_transposed: false };
+}
+
 impl Shape {
     #[inline(always)]
     pub fn of<T: Scalar>(job: &Job<'_, T>) -> Self {
         let storage = |factor: Factor<'_, T>| Storage::of(factor.view, factor.half.is_some());
         let (m, n, k) = job.size();
         let (a, b, c) = (storage(job.a), storage(job.b), Storage::of(job.c, false));
-        Self { m, n, k, a, b, c, is_triangle: job.half.is_some() }
+        Self { m, n, k, a, b, c, is_triangle: job.half.is_some(), is_rank2: job.rank2 }
     }
 
     #[inline(always)]
@@ -79,22 +85,25 @@ impl Shape {
         Self { m: self.n, n: self.m, a: self.b, b: self.a, c, ..*self }
     }
 
-    /// The cheapest form. Only a thin product has a real choice.
+    /// The cheapest form, given whether the plain one would need no plan. Only a thin product has a real choice.
     #[inline(always)]
-    pub fn form(&self, geometry: &Geometry) -> Form {
-        let mut best = (usize::MAX, Form { method: Method::Tiles, is_transposed: !self.c.down && self.c.along });
+    pub fn form(&self, geometry: &Geometry, is_plain_direct: bool) -> Form {
+        const PLANNING: usize = 300;
+        let mut best = Form { is_transposed: !self.c.down && self.c.along, ..Form::PLAIN };
         if self.m.min(self.n) <= THIN {
-            for (shape, is_transposed) in [(*self, false), (self.transposed(), true)] {
-                for (cost, method) in
-                    [(shape.tiles_cost(geometry), Method::Tiles), (shape.dots_cost(geometry), Method::Dots)]
-                {
-                    if cost < best.0 {
-                        best = (cost, Form { method, is_transposed });
-                    }
+            let (plain, turned) = (self.tiles_cost(geometry), self.transposed());
+            let mut least = plain.saturating_sub(if is_plain_direct { PLANNING } else { 0 });
+            best = Form::PLAIN;
+            let mut consider = |cost, method, is_transposed| {
+                if cost < least {
+                    (least, best) = (cost, Form { method, is_transposed });
                 }
-            }
+            };
+            consider(self.dots_cost(geometry), Method::Dots, false);
+            consider(turned.tiles_cost(geometry), Method::Tiles, true);
+            consider(turned.dots_cost(geometry), Method::Dots, true);
         }
-        best.1
+        best
     }
 
     /// In vector operations, of which a core does about two a cycle.
@@ -105,8 +114,13 @@ impl Shape {
         // A step of k waits four cycles for the last, however little it has to do.
         let sums = (vectors * (n * geometry.parts + 1)).max(8) * k;
         let packing = if self.a.down { 0 } else { 40 + 5 * vectors * geometry.padded(k) };
-        let merging = if self.c.down { 0 } else { 100 + m * n * (2 + geometry.parts) };
-        sums + packing + 3 * vectors * n + merging
+        let completing = if self.b.is_half { 10 * geometry.vectors(n) * geometry.padded(k) } else { 0 };
+        let merging = match (self.c.down, self.is_triangle) {
+            (true, _) => 0,
+            (false, false) => 100 + 6 * vectors * geometry.padded(n),
+            (false, true) => 100 + m * n * (2 + geometry.parts),
+        };
+        sums + packing + completing + 3 * vectors * n + merging
     }
 
     #[inline(always)]
@@ -121,9 +135,11 @@ impl Shape {
     }
 
     /// Roughly the cycles that one core takes, arithmetic and traffic together.
+    #[inline(always)]
     pub fn cycles(&self, geometry: &Geometry) -> usize {
         let (m, n, k) = (geometry.vectors(self.m), self.n, self.k);
         let outputs = (m * n) >> usize::from(self.is_triangle);
+        let k = k << usize::from(self.is_rank2);
         outputs.saturating_mul(k * geometry.parts / 2 + 2).saturating_add((m + geometry.vectors(n)) * k * 2)
     }
 }
@@ -159,19 +175,20 @@ pub struct Plan {
     pub b: Supply,
     /// Whether each block of C is summed in scratch, because C cannot be written a vector at a time.
     pub is_buffered: bool,
-    /// Whether a block is swept row by row.
-    pub goes_across: bool,
+    pub direction: Direction,
     pub reach: Reach,
 }
 
 impl Plan {
+    #[inline(always)]
     pub fn new(shape: &Shape, method: Method, geometry: &Geometry, l2_bytes: usize) -> Self {
         let &Shape { m, n, k, .. } = shape;
         let &Geometry { bytes, mr, nr, .. } = geometry;
         let fits = |elements: usize, room: usize| elements.saturating_mul(bytes) <= room;
         let reach = if fits((m + n) * k + m * n, L1_BYTES) { Reach::Near } else { Reach::Far };
         let (b, is_buffered) = (Supply::InPlace, false);
-        let mut plan = Self { method, mc: m, nc: n, kc: k, packs_a: false, b, is_buffered, goes_across: true, reach };
+        let mut plan =
+            Self { method, mc: m, nc: n, kc: k, packs_a: false, b, is_buffered, direction: Direction::Across, reach };
         if method == Method::Dots {
             // A tile's rows of A stay in L1 while the columns of B pass.
             plan.kc = even_block(k, L1_BYTES / 2 / DOT_ROWS / bytes, geometry.lanes);
@@ -190,19 +207,21 @@ impl Plan {
             plan.b = Supply::Private;
         }
         let (mut rows, mut cols) = (m, n);
-        if !plan.packs_a {
+        if shape.is_rank2 && k <= tune(15, 12) && shape.a.down && n > SMALL {
+            // Both terms visit a block of C while it is in L1, which costs less than packing for each block.
+            (plan.packs_a, plan.direction, rows, cols) = (false, Direction::Down, L1_BYTES / 2 / bytes / nr, nr);
+        } else if !plan.packs_a {
             if m > 4 * mr && !fits(m * k, l2_bytes / 2) {
                 // Memory streams best down a few columns, while their block of C waits in L2.
                 (plan.reach, depth, rows) = (Reach::StreamingA, tune(3, 16), block / 2 / n);
             } else {
                 depth = tune(4, 128);
             }
-            plan.goes_across = n > nr || m <= mr;
         } else if n <= tune(2, THIN) || is_small {
             // One panel at a time, which is used up while it is in L1.
             (depth, rows) = (STACK_BYTES * 3 / 4 / bytes / mr, mr);
         } else {
-            plan.goes_across = m <= mr;
+            plan.direction = Direction::Down;
             if m >= tune(5, 400) && k >= THIN && n >= 128 && !plan.is_buffered {
                 plan.b = Supply::Shared;
             } else if !shape.b.along && m > tune(6, 96) && k >= THIN {

@@ -15,7 +15,7 @@ use super::job::Job;
 use super::kernels::Kernels;
 use super::machine::tune;
 use super::plan::{self, Plan};
-use super::sweep::Sweep;
+use super::sweep::{Direction, Sweep};
 use super::{blocks, even_block, part};
 use crate::cpu::scratch::Mapping;
 use crate::matrix::Scalar;
@@ -191,8 +191,8 @@ impl<'a, T: Scalar> Team<'a, T> {
                     let a = *a.get_or_insert_with(|| job.a.pack(kernels, &rows, &step.depth, mr, packed_a));
                     self.packing[step.number % 2].wait_for(self.parts_of_b(step).end);
                     let b = Panels::packed(self.packed_b(step, cols.start), nr, depth);
-                    let (beta, lookahead) = (job.beta_at(step.depth.start), lookahead(self.plan.reach, &a, &b));
-                    Sweep { rows: rows.clone(), cols, depth, a, b, beta, lookahead }.down(job, kernels);
+                    let lookahead = lookahead(self.plan.reach, Direction::Down, &a, &b, depth, mr);
+                    Sweep::new(job, (&rows, &cols, &step.depth), &a, &b, lookahead).run(kernels, Direction::Down);
                 }
             }
             tasks.done.fetch_add(1, Release);

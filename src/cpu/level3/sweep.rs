@@ -2,23 +2,28 @@
 
 use std::ops::Range;
 
-use super::blocks;
 use super::factor::Panels;
 use super::job::Job;
 use super::kernels::{Kernels, Lookahead, Tiles};
 use crate::matrix::{Scalar, Uplo};
 
+/// Which way a sweep takes its tiles.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Direction {
+    /// Column by column, so that a panel of B is reused at once and C is walked in the order of its memory.
+    Down,
+    /// Row by row, so that a panel of A is reused at once. A triangle goes down all the same.
+    Across,
+}
+
 /// A block of C, whose columns are contiguous, and the panels whose product it takes.
 pub struct Sweep<T> {
-    pub rows: Range<usize>,
-    pub cols: Range<usize>,
-    pub depth: usize,
-    /// Panels of `mr` rows, with contiguous columns.
-    pub a: Panels<T>,
-    /// Panels of `nr` rows.
-    pub b: Panels<T>,
-    pub beta: T,
-    pub lookahead: Option<Lookahead>,
+    /// The first tile, and then each in turn. Its steps from tile to tile start as those from panel to panel.
+    pub tiles: Tiles<T>,
+    pub rows: usize,
+    pub cols: usize,
+    is_a_packed: bool,
+    is_b_packed: bool,
 }
 
 /// `length / size`, without the division's latency when a small call would feel it.
@@ -27,99 +32,127 @@ fn whole(length: usize, size: usize) -> usize {
     if length < 2 * size { usize::from(length >= size) } else { length / size }
 }
 
-/// Every function here needs the panels to be readable, and the block as [`Job`] says.
+/// Every unsafe function here needs the panels to be readable, and the block as [`Job`] says.
 impl<T: Scalar> Sweep<T> {
+    /// `a` has panels of `mr` rows with contiguous columns, and `b` panels of `nr` rows.
     #[inline(always)]
-    fn tiles(&self, job: &Job<'_, T>) -> Tiles<T> {
-        Tiles {
-            count: 1,
+    pub fn new(
+        job: &Job<'_, T>,
+        (rows, cols, depth): (&Range<usize>, &Range<usize>, &Range<usize>),
+        a: &Panels<T>,
+        b: &Panels<T>,
+        lookahead: Option<Lookahead>,
+    ) -> Self {
+        let tiles = Tiles {
+            count: 0,
             rows: 0,
-            depth: self.depth,
-            a: self.a.start,
-            a_step: self.a.step,
-            a_next: 0,
-            conj_a: self.a.conjugated,
-            b: self.b.start,
-            b_step: self.b.step,
-            b_col: self.b.row,
-            b_next: 0,
-            conj_b: self.b.conjugated,
-            c: job.c.ptr_at(self.rows.start, self.cols.start).cast_mut(),
+            depth: depth.end - depth.start,
+            a: a.start,
+            a_step: a.step,
+            a_next: a.next,
+            conj_a: a.conjugated,
+            b: b.start,
+            b_step: b.step,
+            b_col: b.row,
+            b_next: b.next,
+            conj_b: b.conjugated,
+            c: job.c.ptr_at(rows.start, cols.start).cast_mut(),
             c_col: job.c.col_stride(),
             c_next: 0,
             alpha: job.alpha,
-            beta: self.beta,
-            half: None,
-            diagonal: 0,
-            lookahead: self.lookahead,
+            beta: job.beta_at(depth.start),
+            half: job.half,
+            diagonal: cols.start as isize - rows.start as isize,
+            lookahead,
+        };
+        Self {
+            rows: rows.end - rows.start,
+            cols: cols.end - cols.start,
+            tiles,
+            is_a_packed: a.is_packed,
+            is_b_packed: b.is_packed,
         }
     }
 
-    /// Row by row, so that a panel of A is reused at once. A triangle goes column by column all the same.
+    /// Computes the block, and uses the sweep up.
     #[inline(always)]
-    pub unsafe fn across(&self, job: &Job<'_, T>, kernels: &Kernels<T>) {
-        if job.half.is_some() {
-            // SAFETY: the caller's promise.
-            return unsafe { self.down(job, kernels) };
-        }
-        let (mr, nr) = (kernels.geometry.mr, kernels.geometry.nr);
-        let mut tiles = self.tiles(job);
-        (tiles.b_next, tiles.c_next) = (self.b.next, nr as isize * tiles.c_col);
-        let count = whole(self.cols.len(), nr);
-        let rest = self.cols.len() - count * nr;
-        let mut c = tiles.c;
-        for rows in blocks(self.rows.clone(), mr) {
-            tiles.rows = rows.len();
-            if count > 0 {
-                (tiles.count, tiles.b, tiles.c) = (count, self.b.start, c);
-                // SAFETY: the caller's promise.
-                unsafe { kernels.tiles(tiles.rows, nr)(&tiles) };
+    pub unsafe fn run(&mut self, kernels: &Kernels<T>, direction: Direction) {
+        let (is_one_row, is_one_column) = (self.rows <= kernels.geometry.mr, self.cols <= kernels.geometry.nr);
+        // SAFETY: the caller's promise.
+        unsafe {
+            if is_one_row && is_one_column && self.tiles.diagonal == 0 {
+                (self.tiles.count, self.tiles.rows) = (1, self.rows);
+                kernels.tiles(self.rows, self.cols)(&self.tiles);
+            } else if self.tiles.half.is_none() && !is_one_column && (is_one_row || direction == Direction::Across) {
+                self.across(kernels);
+            } else {
+                self.down(kernels);
             }
-            if rest > 0 {
-                tiles.count = 1;
-                tiles.b = self.b.start.wrapping_offset(count as isize * self.b.next);
+        }
+    }
+
+    #[inline(never)]
+    unsafe fn across(&mut self, kernels: &Kernels<T>) {
+        let (mr, nr, tiles) = (kernels.geometry.mr, kernels.geometry.nr, &mut self.tiles);
+        let (a_panel, b) = (std::mem::take(&mut tiles.a_next), tiles.b);
+        let count = whole(self.cols, nr);
+        let rest = self.cols - count * nr;
+        tiles.c_next = nr as isize * tiles.c_col;
+        while self.rows != 0 {
+            let c = tiles.c;
+            (tiles.count, tiles.rows, tiles.b) = (count, self.rows.min(mr), b);
+            // SAFETY: the caller's promise.
+            unsafe { kernels.tiles(tiles.rows, nr)(tiles) };
+            if rest != 0 {
+                (tiles.count, tiles.b) = (1, b.wrapping_offset(count as isize * tiles.b_next));
                 tiles.c = c.wrapping_offset(count as isize * tiles.c_next);
                 // SAFETY: the caller's promise.
-                unsafe { kernels.tiles(tiles.rows, rest)(&tiles) };
+                unsafe { kernels.tiles(tiles.rows, rest)(tiles) };
             }
-            (tiles.a, c) = (tiles.a.wrapping_offset(self.a.next), c.wrapping_add(mr));
+            (tiles.a, tiles.c) = (tiles.a.wrapping_offset(a_panel), c.wrapping_add(mr));
+            self.rows -= tiles.rows;
         }
     }
 
-    /// Column by column, so that a panel of B is reused at once and C is walked in the order of its memory.
-    #[inline(always)]
-    pub unsafe fn down(&self, job: &Job<'_, T>, kernels: &Kernels<T>) {
-        let (geometry, mr, nr) = (&kernels.geometry, kernels.geometry.mr, kernels.geometry.nr);
-        let mut tiles = self.tiles(job);
-        (tiles.a_next, tiles.c_next) = (self.a.next, mr as isize);
-        let uplo = job.half.map(|half| half.uplo);
-        for cols in blocks(self.cols.clone(), nr) {
-            let Range { start: mut row, end } = job.rows_meeting(&self.rows, &cols);
+    #[inline(never)]
+    unsafe fn down(&mut self, kernels: &Kernels<T>) {
+        let (geometry, mr, tiles) = (&kernels.geometry, kernels.geometry.mr, &mut self.tiles);
+        let (a, half, b_panel) = (tiles.a, tiles.half, std::mem::take(&mut tiles.b_next));
+        let (mut c, mut diagonal) = (tiles.c, tiles.diagonal);
+        tiles.c_next = mr as isize;
+        while self.cols != 0 {
+            let cols = self.cols.min(geometry.nr);
+            // The rows that the diagonal crosses, and those that belong to C.
+            let row_at = |row: isize| (row.max(0) as usize).min(self.rows);
+            let crossed = row_at(diagonal)..row_at(diagonal + cols as isize);
+            let (mut row, end, crossed) = match half.map(|half| half.uplo) {
+                None => (0, self.rows, 0..0),
+                Some(Uplo::Lower) => (crossed.start, self.rows, crossed),
+                Some(Uplo::Upper) => (0, crossed.end, crossed),
+            };
             // A tile starts anywhere in contiguous rows, but on a vector within a packed panel.
-            let (mut panel, mut within) = (self.a.start.wrapping_add(row - self.rows.start), 0);
-            if self.a.is_packed && row > self.rows.start && row < end {
-                row -= (row - self.rows.start) & (geometry.lanes - 1);
-                let panels = whole(row - self.rows.start, mr);
-                panel = self.a.start.wrapping_offset(panels as isize * self.a.next);
-                within = row - self.rows.start - panels * mr;
+            let (mut panel, mut within) = (a.wrapping_add(row), 0);
+            if self.is_a_packed && row != 0 && row < end {
+                let panels = whole(row, mr);
+                row &= !(geometry.lanes - 1);
+                (panel, within) = (a.wrapping_offset(panels as isize * tiles.a_next), row - panels * mr);
             }
             while row < end {
                 tiles.rows = (mr - within).min(end - row);
-                let is_crossed = uplo.is_some() && cols.start < row + tiles.rows && row < cols.end;
-                let clear_until = if uplo == Some(Uplo::Upper) { end.min(cols.start) } else { end };
+                let is_crossed = crossed.start < row + tiles.rows && row < crossed.end;
                 let is_run = tiles.rows == mr && !is_crossed;
-                tiles.count = if is_run { whole(clear_until - row, mr) } else { 1 };
-                tiles.half = if is_crossed { job.half } else { None };
-                tiles.diagonal = cols.start as isize - row as isize;
-                (tiles.a, tiles.c) = (panel.wrapping_add(within), job.c.ptr_at(row, cols.start).cast_mut());
-                let is_packed = is_run && self.a.is_packed && self.b.is_packed && cols.len() == nr;
-                let kernel = if is_packed { kernels.packed_tiles } else { kernels.tiles(tiles.rows, cols.len()) };
+                tiles.count =
+                    if is_run { whole(if row < crossed.start { crossed.start } else { end } - row, mr) } else { 1 };
+                (tiles.half, tiles.diagonal) = (if is_crossed { half } else { None }, diagonal - row as isize);
+                (tiles.a, tiles.c) = (panel.wrapping_add(within), c.wrapping_add(row));
+                let is_packed = is_run && self.is_b_packed && self.is_a_packed && cols == geometry.nr;
                 // SAFETY: the caller's promise.
-                unsafe { kernel(&tiles) };
+                unsafe { (if is_packed { kernels.packed_tiles } else { kernels.tiles(tiles.rows, cols) })(tiles) };
                 row += tiles.count * tiles.rows;
-                (panel, within) = (panel.wrapping_offset(tiles.count as isize * self.a.next), 0);
+                (panel, within) = (panel.wrapping_offset(tiles.count as isize * tiles.a_next), 0);
             }
-            tiles.b = tiles.b.wrapping_offset(self.b.next);
+            (tiles.b, c) = (tiles.b.wrapping_offset(b_panel), c.wrapping_offset(cols as isize * tiles.c_col));
+            (diagonal, self.cols) = (diagonal + cols as isize, self.cols - cols);
         }
     }
 }

@@ -39,7 +39,7 @@ fn all_agree<T: Scalar, Way: Debug>(whole: bool, ways: &[Way], compute: impl Fn(
                 let mut result = c.clone();
                 let c = MatMut::new(&mut result, m, n, layouts[2]).unwrap();
                 let half = (kind == 2).then_some(half);
-                compute(way, &Job { alpha: -T::ONE, a, b, beta: T::ONE + T::ONE, c: c.as_ref(), half });
+                compute(way, &Job { alpha: -T::ONE, a, b, beta: T::ONE + T::ONE, c: c.as_ref(), half, rank2: false });
                 result
             };
             let first = result(&ways[0]);
@@ -50,12 +50,16 @@ fn all_agree<T: Scalar, Way: Debug>(whole: bool, ways: &[Way], compute: impl Fn(
     });
 }
 
+unsafe fn on_team<T: Scalar>(job: &Job<'_, T>, team: usize) {
+    let kernels = Kernels::current();
+    // SAFETY: the caller's promise that C is writable.
+    unsafe { product::in_form(job, kernels, Shape::of(job).form(&kernels.geometry, false), team) }
+}
+
 #[test]
 fn the_team_does_not_change_the_bits() {
     // SAFETY: C is borrowed mutably.
-    all_agree::<f64, _>(false, &[1, 2, 7, 16], |&team, job| unsafe {
-        product::on_threads(job, Kernels::current(), team)
-    });
+    all_agree::<f64, _>(false, &[1, 2, 7, 16], |&team, job| unsafe { on_team(job, team) });
 }
 
 #[test]
@@ -63,7 +67,7 @@ fn a_product_finishes_without_the_heap() {
     all_agree::<f32, _>(true, &[false, true], |&is_exhausted, job| {
         IS_EXHAUSTED.set(is_exhausted);
         // SAFETY: C is borrowed mutably.
-        unsafe { product::on_threads(job, Kernels::current(), 1) }
+        unsafe { on_team(job, 1) }
     });
 }
 
@@ -119,12 +123,12 @@ const ALONG: Storage = Storage { down: false, along: true, is_half: false };
 
 /// A column-major gemm whose B is not transposed.
 fn shape([m, n, k]: [usize; 3], a: Storage) -> Shape {
-    Shape { m, n, k, a, b: ALONG, c: DOWN, is_triangle: false }
+    Shape { m, n, k, a, b: ALONG, c: DOWN, is_triangle: false, is_rank2: false }
 }
 
 #[test]
 fn lanes_run_along_a_long_contiguous_side() {
-    let form = |size, a| shape(size, a).form(&DOUBLES_ON_AVX512);
+    let form = |size, a| shape(size, a).form(&DOUBLES_ON_AVX512, false);
     assert_eq!(form([3000, 3, 900], DOWN), Form { method: Method::Tiles, is_transposed: false });
     assert_eq!(form([3000, 3, 900], ALONG), Form { method: Method::Dots, is_transposed: false });
     assert_eq!(form([2, 3000, 900], DOWN), Form { method: Method::Dots, is_transposed: true });
@@ -150,7 +154,7 @@ fn scratch_is_bounded_whatever_the_shape() {
         let size = [(); 3].map(|()| 2f64.powf(rng.f64() * 20.0) as usize);
         let [a, b] = [(); 2].map(|()| if rng.bool() { DOWN } else { ALONG });
         let shape = Shape { b, ..shape(size, a) };
-        let form = shape.form(geometry);
+        let form = shape.form(geometry, false);
         let shape = if form.is_transposed { shape.transposed() } else { shape };
         let plan = Plan::new(&shape, form.method, geometry, 256 << rng.u8(10..=13));
         let most = if size.iter().all(|&side| side <= SMALL) { STACK_BYTES } else { 2 << 20 };

@@ -14,31 +14,30 @@ use super::plan::{self, SMALL};
 use super::{blocks, part, product};
 use crate::cpu::scratch;
 use crate::matrix::{Diag, Layout, MatRef, Real, Scalar, Uplo};
-use crate::problem::{Action, Triangular};
+use crate::problem::Action;
 use crate::threads;
 
 /// The largest triangle that a kernel takes whole. A tile's height of right-hand sides then about fills L1.
 const LEAF: usize = 192;
 
-/// A [`Triangular`] that threads can share: B is written through its shared view.
+/// A [`Triangular`](crate::problem::Triangular) that threads can share: B is written through its shared view.
 #[derive(Clone, Copy)]
-struct System<'a, T> {
-    action: Action,
-    alpha: T,
-    a: MatRef<'a, T>,
-    uplo: Uplo,
-    diag: Diag,
-    b: MatRef<'a, T>,
+pub struct System<'a, T> {
+    pub action: Action,
+    pub alpha: T,
+    pub a: MatRef<'a, T>,
+    pub uplo: Uplo,
+    pub diag: Diag,
+    pub b: MatRef<'a, T>,
 }
 
 /// # Safety
 /// Here and below, B must be writable and used by nothing else.
 #[inline(always)]
-pub unsafe fn run<T: Scalar>(t: &Triangular<'_, T>) {
-    let system = System { action: t.action, alpha: t.alpha, a: t.a, uplo: t.uplo, diag: t.diag, b: t.b.as_ref() };
+pub unsafe fn run<T: Scalar>(system: &System<'_, T>) {
     let kernels = Kernels::current();
     // SAFETY: the caller's promise.
-    unsafe { if t.a.rows() <= SMALL { system.leaf(kernels) } else { system.halve(kernels) } }
+    unsafe { if system.b.rows() <= SMALL { system.leaf(kernels) } else { system.halve(kernels) } }
 }
 
 impl<T: Scalar> System<'_, T> {
@@ -91,14 +90,14 @@ impl<T: Scalar> System<'_, T> {
                 for i in 0..order {
                     // SAFETY: the caller's promise. The element is in the view, and the array has room.
                     unsafe {
-                        let Some(reciprocal) = safe_reciprocal(*l.ptr_at(i, i)) else { return { *self }.divide() };
+                        let Some(reciprocal) = safe_reciprocal(*l.ptr_at(i, i)) else { return self.divide() };
                         *start.add(i) = reciprocal;
                     }
                 }
                 Some((start.cast_const(), 1))
             }
         };
-        let slab = Slab {
+        let mut slab = Slab {
             order,
             width: 0,
             x: std::ptr::null_mut(),
@@ -110,18 +109,89 @@ impl<T: Scalar> System<'_, T> {
             diagonal,
             alpha: self.alpha,
         };
-        let leaf =
-            Leaf { kernels, action: self.action, is_reversed: self.uplo == Uplo::Upper, x: self.b.transposed(), slab };
-        let cycles = geometry.vectors(n) * order * (order * geometry.parts / 4 + 8);
-        // SAFETY: the caller's promise, and the members' columns are disjoint.
+        let cycles = || geometry.vectors(n) * order * (order * geometry.parts / 4 + 8);
+        // SAFETY: the caller's promise.
         unsafe {
-            if order.max(n) <= SMALL || plan::useful_threads(cycles) < 2 {
-                return leaf.slabs(0..n);
+            if n <= SMALL && order <= SMALL || plan::useful_threads(cycles()) < 2 {
+                self.slabs(kernels, &mut slab, 0..n);
+            } else {
+                self.share_slabs(kernels, &slab, plan::useful_threads(cycles()));
             }
-            let team = plan::useful_threads(cycles).min(geometry.vectors(n)).min(threads::available());
-            let leaf = &{ leaf };
-            threads::each_member(team, &|member| leaf.slabs(part(&(0..n), geometry.lanes, team, member)));
         }
+    }
+
+    #[inline(never)]
+    unsafe fn share_slabs(&self, kernels: &Kernels<T>, slab: &Slab<T>, useful: usize) {
+        let (cols, geometry) = (0..self.b.cols(), &kernels.geometry);
+        let team = useful.min(geometry.vectors(cols.end)).min(threads::available());
+        // SAFETY: the caller's promise, and the members' columns are disjoint.
+        threads::each_member(team, &|member| unsafe {
+            self.slabs(kernels, &mut { *slab }, part(&cols, geometry.lanes, team, member));
+        });
+    }
+
+    /// Takes some columns of B through the kernel, for which `slab` describes the triangle.
+    #[inline(always)]
+    unsafe fn slabs(&self, kernels: &Kernels<T>, slab: &mut Slab<T>, cols: Range<usize>) {
+        // SAFETY: the caller's promise.
+        unsafe {
+            if has_contiguous_columns(self.b.transposed()) && slab.order <= tune(14, SMALL) {
+                for cols in blocks(cols, kernels.geometry.mr) {
+                    self.apply(kernels, slab, self.b.ptr_at(0, cols.start).cast_mut(), self.b.row_stride(), cols.len());
+                }
+            } else {
+                self.packed_slabs(kernels, slab, cols);
+            }
+        }
+    }
+
+    /// Takes each slab through a panel, in which its right-hand sides lie side by side.
+    #[inline(never)]
+    unsafe fn packed_slabs(&self, kernels: &Kernels<T>, slab: &mut Slab<T>, cols: Range<usize>) {
+        let (geometry, order) = (&kernels.geometry, slab.order);
+        let needed = geometry.mr * order * size_of::<T>();
+        scratch::with(needed, |panel, bytes| {
+            for cols in blocks(cols, if bytes < needed { geometry.lanes } else { geometry.mr }) {
+                let (start, width) = (panel.cast::<T>(), geometry.padded(cols.len()));
+                // SAFETY: the caller's promise, and the panel has room.
+                unsafe {
+                    Packing::panels(kernels, start, width, order).copy(self.b.transposed(), cols.clone(), 0..order);
+                    self.apply(kernels, slab, start, width as isize, cols.len());
+                    let result = MatRef::from_raw(start, order, cols.len(), Layout::RowMajor, width);
+                    let (result, col) = match (self.b.row_stride(), self.b.col_stride()) {
+                        (1, col) => (result, col),
+                        (col, 1) => (result.transposed(), col),
+                        _ => {
+                            self.scatter(start, width, cols);
+                            continue;
+                        }
+                    };
+                    let start = self.b.ptr_at(0, cols.start).cast_mut();
+                    let unpacking = Packing { kernels, start, width: result.rows(), col, panel: 0 };
+                    unpacking.copy(result, 0..result.rows(), 0..result.cols());
+                }
+            }
+        });
+    }
+
+    /// Unpacks a panel into a reversed B.
+    #[cold]
+    unsafe fn scatter(&self, panel: *const T, width: usize, cols: Range<usize>) {
+        for (i, j) in (0..self.b.rows()).flat_map(|i| cols.clone().map(move |j| (i, j))) {
+            // SAFETY: the caller's promise.
+            unsafe { *self.b.ptr_at(i, j).cast_mut() = *panel.add(i * width + j - cols.start) };
+        }
+    }
+
+    #[inline(always)]
+    unsafe fn apply(&self, kernels: &Kernels<T>, slab: &mut Slab<T>, x: *mut T, step: isize, width: usize) {
+        // An upper triangle was reversed to make it lower.
+        let last = x.wrapping_offset((slab.order - 1) as isize * step);
+        (slab.x, slab.x_step, slab.width) =
+            if self.uplo == Uplo::Upper { (last, -step, width) } else { (x, step, width) };
+        let by_vectors = if self.action == Action::Solve { &kernels.solve } else { &kernels.multiply };
+        // SAFETY: the caller's promise.
+        unsafe { by_vectors[kernels.geometry.vectors(width) - 1](slab) }
     }
 
     /// Solves one element at a time, for a diagonal that has no safe reciprocal.
@@ -136,76 +206,6 @@ impl<T: Scalar> System<'_, T> {
                 unsafe { *x.ptr_at(i, j).cast_mut() = quotient(rest, l.get(i, i)) };
             }
         }
-    }
-}
-
-/// A triangle that is ready for the kernel, and all its right-hand sides.
-struct Leaf<'a, T> {
-    kernels: &'a Kernels<T>,
-    action: Action,
-    /// Whether the triangle was reversed to make it lower.
-    is_reversed: bool,
-    /// A row for each right-hand side.
-    x: MatRef<'a, T>,
-    /// All but its right-hand sides.
-    slab: Slab<T>,
-}
-
-// SAFETY: its pointers are only read through.
-unsafe impl<T: Sync> Sync for Leaf<'_, T> {}
-
-impl<T: Scalar> Leaf<'_, T> {
-    #[inline(always)]
-    unsafe fn slabs(&self, rows: Range<usize>) {
-        // SAFETY: the caller's promise.
-        unsafe {
-            if has_contiguous_columns(self.x) && self.slab.order <= tune(14, SMALL) {
-                for rows in blocks(rows, self.kernels.geometry.mr) {
-                    self.apply(self.x.ptr_at(rows.start, 0).cast_mut(), self.x.col_stride(), rows.len());
-                }
-            } else {
-                self.packed_slabs(rows);
-            }
-        }
-    }
-
-    /// Takes each slab through a panel, in which its right-hand sides lie side by side.
-    #[inline(never)]
-    unsafe fn packed_slabs(&self, rows: Range<usize>) {
-        let (kernels, x, order) = (self.kernels, self.x, self.slab.order);
-        let needed = kernels.geometry.mr * order * size_of::<T>();
-        scratch::with(needed, |panel, bytes| {
-            let start = panel.cast::<T>();
-            for rows in blocks(rows, if bytes < needed { kernels.geometry.lanes } else { kernels.geometry.mr }) {
-                let (width, home) = (kernels.geometry.padded(rows.len()), x.ptr_at(rows.start, 0).cast_mut());
-                // SAFETY: the caller's promise, and the panel has room.
-                unsafe {
-                    Packing { kernels, start, width, col: width as isize, panel: 0 }.copy(x, rows.clone(), 0..order);
-                    self.apply(start, width as isize, rows.len());
-                    let result = MatRef::from_raw(start, rows.len(), order, Layout::ColMajor, width);
-                    let (result, col) = match (x.row_stride(), x.col_stride()) {
-                        (1, col) => (result, col),
-                        (col, 1) => (result.transposed(), col),
-                        _ => {
-                            let job = Job::general(T::ONE, x, x, T::ZERO, x);
-                            job.merge(&rows, &(0..order), T::ZERO, |i, j| result.get(i, j));
-                            continue;
-                        }
-                    };
-                    let unpacking = Packing { kernels, start: home, width: result.rows(), col, panel: 0 };
-                    unpacking.copy(result, 0..result.rows(), 0..result.cols());
-                }
-            }
-        });
-    }
-
-    #[inline(always)]
-    unsafe fn apply(&self, x: *mut T, step: isize, width: usize) {
-        let last = x.wrapping_offset((self.slab.order - 1) as isize * step);
-        let (x, x_step) = if self.is_reversed { (last, -step) } else { (x, step) };
-        let kernels = if self.action == Action::Solve { &self.kernels.solve } else { &self.kernels.multiply };
-        // SAFETY: the caller's promise.
-        unsafe { kernels[self.kernels.geometry.vectors(width) - 1](&Slab { width, x, x_step, ..self.slab }) }
     }
 }
 

@@ -1,8 +1,12 @@
 //! Moving elements into panels and out of them.
 
-use super::{Geometry, first_elements, load, signs, store, unroll, vectorised};
+use std::ops::Range;
+
+use super::{Geometry, first_elements, load, opaque, reread, signs, store, unroll, vectorised};
+use crate::cpu::level3::blocks;
 use crate::matrix::{Scalar, Uplo};
 use crate::problem::{Half, Symmetry};
+use crate::settings::Isa;
 use crate::simd::{MAX_LANES, Vector, prefetch};
 
 /// A copy of a readable matrix into writable panels, each of `width` rows with contiguous columns.
@@ -18,6 +22,8 @@ pub struct Transfer<T> {
     pub width: usize,
     pub target_col: isize,
     pub target_panel: usize,
+    /// For a transposing copy: what the target held is added, times this, unless it is zero.
+    pub beta: T,
 }
 
 /// A copy of a triangle with contiguous columns into both triangles of a square.
@@ -32,11 +38,23 @@ pub struct Mirror<T> {
     pub width: usize,
 }
 
-/// Repeats `body` for each element of a vector.
+/// Repeats `body` for each index below `count`, which is at most the constant `most` and the elements of a vector.
 macro_rules! each_lane {
-    ($index:ident => $body:expr) => {
-        unroll!($index in [0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15], Geometry::of::<V, T>().lanes => $body)
+    ($index:ident in $most:ident, $count:expr => $body:expr) => {
+        'lanes: {
+            unroll!($index in [0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15], lanes_within::<V, T>($most) => {
+                if $index > 0 && $index == $count {
+                    break 'lanes;
+                }
+                $body
+            })
+        }
     };
+}
+
+const fn lanes_within<V: Vector, T: Scalar>(most: usize) -> usize {
+    let lanes = Geometry::of::<V, T>().lanes;
+    if lanes < most { lanes } else { most }
 }
 
 /// The mask for a vector of which only `count` elements may be touched, unless that is all of them.
@@ -50,12 +68,22 @@ fn conjugated<V: Vector, T: Scalar>(value: V, conjugate: bool) -> V {
     if const { T::IS_COMPLEX } { value.flip_signs(signs(false, conjugate)) } else { value }
 }
 
+/// `value + β old`
+#[inline(always)]
+fn add_scaled<V: Vector<Elem = T::Real>, T: Scalar>(value: V, old: V, beta: T) -> V {
+    if const { T::IS_COMPLEX } && beta.im() != T::Real::ZERO {
+        old.mul_complex(V::splat(beta.re()), V::splat(beta.im())).add(value)
+    } else {
+        old.mul_add(V::splat(beta.re()), value)
+    }
+}
+
 pub unsafe fn copy<V: Vector, T: Scalar>(transfer: &Transfer<T>) {
     // SAFETY: the caller's promise.
     vectorised!(V, unsafe { run_copy::<V, T>(transfer) });
 }
 
-pub unsafe fn transpose<V: Vector, T: Scalar>(transfer: &Transfer<T>) {
+pub unsafe fn transpose<V: Vector<Elem = T::Real>, T: Scalar>(transfer: &Transfer<T>) {
     // SAFETY: the caller's promise.
     vectorised!(V, unsafe { run_transpose::<V, T>(transfer) });
 }
@@ -87,17 +115,18 @@ macro_rules! each_vector {
 unsafe fn run_copy<V: Vector, T: Scalar>(t: &Transfer<T>) {
     /// Columns that are read side by side: few enough for the hardware to follow each.
     const GROUP: usize = 8;
-    let &Transfer { source_stride, target_col, conjugate, .. } = t;
     for group in 0..t.cols.div_ceil(GROUP) {
         let (first, cols) = ((group * GROUP) as isize, GROUP.min(t.cols - group * GROUP));
-        let ahead = if (group + 1) * GROUP < t.cols { GROUP as isize * source_stride } else { 0 };
+
         each_vector!(t, |row, rows, target, room| {
+            let t @ &Transfer { source_stride, target_col, conjugate, .. } = reread(t);
+            let ahead = if (group + 1) * GROUP < t.cols { GROUP as isize * source_stride } else { 0 };
             let source = t.source.wrapping_offset(first * source_stride).wrapping_add(row);
             let target = target.wrapping_offset(first * target_col);
             macro_rules! columns {
                 ($count:expr, $read:expr, $write:expr) => {
                     for col in 0..$count as isize {
-                        let source = source.wrapping_offset(col * source_stride);
+                        let source = opaque(source.wrapping_offset(col * source_stride));
                         prefetch(source.wrapping_offset(ahead));
                         // SAFETY: the caller's promise.
                         unsafe {
@@ -116,85 +145,165 @@ unsafe fn run_copy<V: Vector, T: Scalar>(t: &Transfer<T>) {
     }
 }
 
+/// Evaluates `body` with the constant `class` set to the first of 4, 8 and 16 that holds `size` or a whole vector.
+macro_rules! by_class {
+    ($class:ident for $size:expr => $body:expr) => {
+        if const { Geometry::of::<V, T>().lanes <= 4 } || $size <= 4 {
+            const $class: usize = 4;
+            $body
+        } else if const { Geometry::of::<V, T>().lanes <= 8 } || $size <= 8 {
+            const $class: usize = 8;
+            $body
+        } else if const { Geometry::of::<V, T>().lanes > 8 } {
+            const $class: usize = 16;
+            $body
+        }
+    };
+}
+
+/// Transposes the first `IN` vectors into the first `OUT`, leaving out the exchanges that do not concern them.
 #[inline(always)]
-unsafe fn run_transpose<V: Vector, T: Scalar>(t: &Transfer<T>) {
+fn transpose_corner<V: Vector, T: Scalar, const IN: usize, const OUT: usize>(square: &mut [V; MAX_LANES]) {
     let Geometry { lanes, parts, .. } = const { Geometry::of::<V, T>() };
-    let &Transfer { source_stride, target_col, conjugate, cols, .. } = t;
-    each_vector!(t, |row, rows, target, room| {
-        let (mut source, mut target) = (t.source.wrapping_offset(row as isize * source_stride), target);
-        let ahead = if row + rows < t.rows { rows as isize * source_stride } else { 0 };
-        macro_rules! square {
-            ($rows:expr, $cols:expr, $read:expr, $write:expr) => {{
-                let (mut square, mut line) = ([V::zero(); MAX_LANES], source);
-                // SAFETY: the caller's promise.
-                unsafe {
-                    each_lane!(i => if i < $rows {
-                        prefetch(line.wrapping_offset(ahead));
-                        square[i] = conjugated::<V, T>(load(line, $read), conjugate);
-                        line = line.wrapping_offset(source_stride);
-                    });
-                    let _ = line;
-                    V::transpose(&mut square, parts);
-                    each_lane!(j => if j < $cols {
-                        store(square[j], target, $write);
-                        target = target.wrapping_offset(target_col);
-                    });
-                }
-                source = source.wrapping_add(lanes);
-            }};
-        }
-        let mut left = cols;
-        while rows == lanes && left >= lanes {
-            square!(lanes, lanes, None, None);
-            left -= lanes;
-        }
-        let write = at_most::<V, T>(room);
-        while left != 0 {
-            let now = left.min(lanes);
-            square!(rows, now, Some(first_elements::<V, T>(now)), write);
-            left -= now;
-        }
+    unroll!(round in [0 1 2 3], Geometry::of::<V, T>().lanes.ilog2() => {
+        // The far exchanges come where there are the fewest vectors.
+        let distance = if IN <= OUT { 1 << round } else { lanes >> (round + 1) };
+        unroll!(pair in 0..Geometry::of::<V, T>().lanes / 2 => if distance < IN.max(OUT) {
+            let i = pair + (pair & !(distance - 1));
+            (square[i], square[i + distance]) = square[i].exchange(square[i + distance], distance * parts);
+        });
     });
 }
 
 #[inline(always)]
-unsafe fn run_mirror<V: Vector, T: Scalar>(m: &Mirror<T>) {
-    let Geometry { lanes, parts, .. } = const { Geometry::of::<V, T>() };
-    let &Mirror { order, source, source_col, conjugate, target, width, half } = m;
-    let (is_lower, is_hermitian) = (half.uplo == Uplo::Lower, T::IS_COMPLEX && half.symmetry == Symmetry::Hermitian);
-    let squares = order.div_ceil(lanes);
-    for across in 0..squares {
-        for down in if is_lower { across..squares } else { 0..across + 1 } {
-            let (row, col) = (down * lanes, across * lanes);
-            let (rows, cols) = (lanes.min(order - row), lanes.min(order - col));
-            // A bit for each real number that is stored of column `j` of this square.
-            let (below, flip) = match is_lower {
-                _ if down != across => (0, u32::MAX),
-                true => (u32::MAX, 0),
-                false => (u32::MAX << parts, u32::MAX),
-            };
-            let stored = |j: usize| ((below << (j * parts)) ^ flip) & !(u32::MAX << (rows * parts));
-            let mut square = [V::zero(); MAX_LANES];
-            // SAFETY: the caller's promise.
-            unsafe {
-                each_lane!(j => if j < cols {
-                    let column = source.offset((col + j) as isize * source_col).add(row);
-                    let imaginary = if is_hermitian && down == across { 2 << (j * parts) } else { 0 };
-                    let mask = V::mask_from_bits(stored(j) & !imaginary);
-                    square[j] = conjugated::<V, T>(load(column, Some(mask)), conjugate);
-                });
-                let mut image = square;
-                V::transpose(&mut image, parts);
-                each_lane!(j => image[j] = conjugated::<V, T>(image[j], is_hermitian));
-                if down == across {
-                    each_lane!(j => square[j] = V::select(V::mask_from_bits(stored(j)), square[j], image[j]));
+unsafe fn run_transpose<V: Vector<Elem = T::Real>, T: Scalar>(t: &Transfer<T>) {
+    let lanes = const { Geometry::of::<V, T>().lanes };
+    each_vector!(t, |row, rows, target, room| {
+        let t = reread(t);
+        let (mut source, mut target) = (t.source.wrapping_offset(row as isize * t.source_stride), target);
+        let ahead = if row + rows < t.rows { rows as isize * t.source_stride } else { 0 };
+        let mut left = t.cols;
+        // SAFETY: the caller's promise.
+        unsafe {
+            while rows == lanes && left >= lanes {
+                square::<V, T, MAX_LANES, MAX_LANES>(t, (source, lanes, None), (&mut target, lanes, None), ahead);
+                (source, left) = (source.wrapping_add(lanes), left - lanes);
+            }
+            while left != 0 {
+                let cols = left.min(lanes);
+                let from = (source, rows, Some(first_elements::<V, T>(cols)));
+                let write = if const { matches!(V::ISA, Isa::Avx512) } {
+                    Some(first_elements::<V, T>(room))
                 } else {
-                    let room = at_most::<V, T>(width - col);
-                    each_lane!(i => if i < rows { store(image[i], target.add((row + i) * width + col), room) });
-                }
-                let room = at_most::<V, T>(width - row);
-                each_lane!(j => if j < cols { store(square[j], target.add((col + j) * width + row), room) });
+                    at_most::<V, T>(room)
+                };
+                by_class!(IN for rows => by_class!(OUT for cols => {
+                    square::<V, T, IN, OUT>(t, from, (&mut target, cols, write), ahead)
+                }));
+                (source, left) = (source.wrapping_add(lanes), left - cols);
             }
         }
+    });
+}
+
+/// Reads `rows <= IN` vectors and writes `cols <= OUT`, after which `target` has moved past them.
+#[inline(always)]
+unsafe fn square<V: Vector<Elem = T::Real>, T: Scalar, const IN: usize, const OUT: usize>(
+    t: &Transfer<T>,
+    (mut source, rows, read): (*const T, usize, Option<V::Mask>),
+    (target, cols, write): (&mut *mut T, usize, Option<V::Mask>),
+    ahead: isize,
+) {
+    let &Transfer { source_stride, target_col, conjugate, .. } = t;
+    let mut square = [V::zero(); MAX_LANES];
+    // SAFETY: the caller's promise.
+    unsafe {
+        each_lane!(i in IN, rows => {
+            prefetch(source.wrapping_offset(ahead));
+            square[i] = conjugated::<V, T>(load(source, read), conjugate);
+            source = opaque(source.wrapping_offset(source_stride));
+        });
+        let _ = source;
+        transpose_corner::<V, T, IN, OUT>(&mut square);
+        if t.beta != T::ZERO {
+            let mut old = target.cast_const();
+            each_lane!(j in OUT, cols => {
+                square[j] = add_scaled(square[j], load(old, write), t.beta);
+                old = opaque(old.wrapping_offset(target_col));
+            });
+            let _ = old;
+        }
+        each_lane!(j in OUT, cols => {
+            store(square[j], *target, write);
+            *target = opaque(target.wrapping_offset(target_col)).cast_mut();
+        });
+    }
+}
+
+#[inline(always)]
+unsafe fn run_mirror<V: Vector, T: Scalar>(m: &Mirror<T>) {
+    let lanes = const { Geometry::of::<V, T>().lanes };
+    // SAFETY: the caller's promise.
+    unsafe {
+        for Range { start, end } in blocks(0..m.order, lanes) {
+            let m = reread(m);
+            by_class!(SIZE for end - start => mirror_diagonal::<V, T, SIZE>(m, start, end - start));
+            // Between this square and each earlier one lie a stored square and its image.
+            for earlier in blocks(0..start, lanes) {
+                let (rows, cols) =
+                    if m.half.uplo == Uplo::Lower { (start..end, earlier) } else { (earlier, start..end) };
+                mirror_pair::<V, T>(reread(m), rows, cols);
+            }
+        }
+    }
+}
+
+/// Completes the square of `size <= SIZE` on the diagonal at `start`.
+#[inline(always)]
+unsafe fn mirror_diagonal<V: Vector, T: Scalar, const SIZE: usize>(m: &Mirror<T>, start: usize, size: usize) {
+    let parts = T::PRECISION.parts();
+    let &Mirror { source_col, conjugate, width, half, .. } = m;
+    let is_hermitian = T::IS_COMPLEX && half.symmetry == Symmetry::Hermitian;
+    // A bit for each real number of a column. One mask moves down with the diagonal.
+    let (below, flip) = if half.uplo == Uplo::Lower { (u32::MAX, 0) } else { (u32::MAX << parts, u32::MAX) };
+    let stored = |j: usize| ((below << (j * parts)) ^ flip) & !(u32::MAX << (size * parts));
+    let mut square = [V::zero(); MAX_LANES];
+    // SAFETY: the caller's promise.
+    unsafe {
+        let mut source = m.source.offset(start as isize * (source_col + 1));
+        each_lane!(j in SIZE, size => {
+            let mask = V::mask_from_bits(stored(j) & !(u32::from(is_hermitian) << (j * parts + 1)));
+            square[j] = conjugated::<V, T>(load(source, Some(mask)), conjugate);
+            source = opaque(source.wrapping_offset(source_col));
+        });
+        let _ = source;
+        let mut image = square;
+        transpose_corner::<V, T, SIZE, SIZE>(&mut image);
+        let (target, room) = (m.target.add(start * (width + 1)), at_most::<V, T>(width - start));
+        each_lane!(j in SIZE, size => {
+            let column = V::select(V::mask_from_bits(stored(j)), square[j], conjugated::<V, T>(image[j], is_hermitian));
+            store(column, target.add(j * width), room);
+        });
+    }
+}
+
+#[inline(always)]
+unsafe fn mirror_pair<V: Vector, T: Scalar>(m: &Mirror<T>, rows: Range<usize>, cols: Range<usize>) {
+    let &Mirror { source_col, conjugate, width, .. } = m;
+    let (is_hermitian, read) = (m.half.symmetry == Symmetry::Hermitian, first_elements::<V, T>(rows.len()));
+    let mut square = [V::zero(); MAX_LANES];
+    // SAFETY: the caller's promise.
+    unsafe {
+        let source = m.source.offset(cols.start as isize * source_col).add(rows.start);
+        let (target, room) = (m.target.add(cols.start * width + rows.start), at_most::<V, T>(width - rows.start));
+        each_lane!(j in MAX_LANES, cols.len() => {
+            square[j] = conjugated::<V, T>(load(source.offset(j as isize * source_col), Some(read)), conjugate);
+            store(square[j], target.add(j * width), room);
+        });
+        V::transpose(&mut square, T::PRECISION.parts());
+        let (target, room) = (m.target.add(rows.start * width + cols.start), at_most::<V, T>(width - cols.start));
+        each_lane!(i in MAX_LANES, rows.len() => {
+            store(conjugated::<V, T>(square[i], is_hermitian), target.add(i * width), room);
+        });
     }
 }

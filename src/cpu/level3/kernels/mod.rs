@@ -117,7 +117,7 @@ impl<T: Scalar> Kernels<T> {
                 const { &Kernels::of::<V>() }
             }
         }
-        simd::dispatch(Lookup(PhantomData))
+        simd::look_up(Lookup(PhantomData))
     }
 
     const fn of<V: Vector<Elem = T::Real>>() -> Self {
@@ -205,4 +205,22 @@ fn first_elements<V: Vector, T: Scalar>(count: usize) -> V::Mask {
 fn signs<V: Vector>(negate_re: bool, negate_im: bool) -> V {
     let zero = V::Elem::ZERO;
     V::splat_pair(if negate_re { -zero } else { zero }, if negate_im { -zero } else { zero })
+}
+
+/// The same address, of which the compiler then knows nothing, and across which it moves no load.
+///
+/// Left to itself it unrolls short loops, loads whole steps ahead and keeps every field of an argument in a register,
+/// and pays for each by spilling.
+#[inline(always)]
+fn opaque<T>(mut address: *const T) -> *const T {
+    // SAFETY: there is no instruction.
+    unsafe { std::arch::asm!("/* {} */", inout(reg) address, options(nostack, preserves_flags)) };
+    address
+}
+
+/// The same arguments, which are read afresh from here on.
+#[inline(always)]
+fn reread<T>(arguments: &T) -> &T {
+    // SAFETY: it is the same address.
+    unsafe { &*opaque(arguments) }
 }

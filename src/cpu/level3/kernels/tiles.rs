@@ -4,7 +4,7 @@
 //! tile that it falls in nor on what was packed.
 
 use super::sums::{Sums, each};
-use super::{Geometry, MAX_COLUMNS, MAX_VECTORS, first_elements, load, store, unroll, vectorised};
+use super::{Geometry, MAX_COLUMNS, MAX_VECTORS, first_elements, load, opaque, reread, store, unroll, vectorised};
 use crate::matrix::{Scalar, Uplo};
 use crate::problem::{Half, Symmetry};
 use crate::settings::Isa;
@@ -16,6 +16,7 @@ pub struct Tiles<T> {
     pub count: usize,
     /// Of each tile. Its columns are the kernel's.
     pub rows: usize,
+    /// At least one.
     pub depth: usize,
     /// Its columns are contiguous.
     pub a: *const T,
@@ -48,6 +49,7 @@ pub struct Tiles<T> {
 pub struct Lookahead {
     pub a: isize,
     pub b: isize,
+    pub c: isize,
 }
 
 const LINE: usize = 64;
@@ -70,34 +72,39 @@ pub unsafe fn packed<V: Vector<Elem = T::Real>, T: Scalar>(tiles: &Tiles<T>) {
 impl<V: Vector<Elem = T::Real>, T: Scalar, const MV: usize, const NR: usize> Sums<V, T, MV, NR> {
     #[inline(always)]
     unsafe fn run_strided(t: &Tiles<T>) {
-        let (mut a, mut b, mut c) = (t.a, t.b, t.c);
+        let (mut a, mut b, mut c, mut left) = (t.a, t.b, t.c, t.count);
         let last = first_elements::<V, T>(t.rows - (Self::ROWS - Self::LANES));
-        let is_full = t.rows == Self::ROWS;
-        for _ in 0..t.count {
-            let mut sums = Self::zero();
+        loop {
+            let (mut sums, t) = (Self::zero(), reread(t));
             // SAFETY: the caller's promise.
             unsafe {
-                if t.lookahead.is_some() {
+                if let Some(ahead) = t.lookahead {
+                    let c = c.wrapping_offset(ahead.c);
                     unroll!(j in 0..Self::COLUMNS => Self::prefetch_column(c.wrapping_offset(j as isize * t.c_col)));
                 }
-                match (is_full, t.lookahead) {
+                match (t.rows == Self::ROWS, t.lookahead) {
                     (true, None) => sums.add_strided(t, a, None, b, None),
                     (false, None) => sums.add_strided(t, a, Some(last), b, None),
                     (true, Some(ahead)) => sums.add_strided(t, a, None, b, Some(ahead)),
                     (false, Some(ahead)) => sums.add_strided(t, a, Some(last), b, Some(ahead)),
                 }
+                let t = reread(t);
                 sums.finish(t.conj_a, t.conj_b);
                 sums.scale(t.alpha);
                 if let Some(half) = t.half {
                     return sums.update_triangle(t, half);
-                } else if const { !matches!(V::ISA, Isa::Avx512) } && is_full {
+                } else if const { !matches!(V::ISA, Isa::Avx512) } && t.rows == Self::ROWS {
                     // Only AVX-512 masks a store for nothing.
                     sums.update(t, c, &Edge(None));
                 } else {
                     sums.update(t, c, &Edge(Some(last)));
                 }
+                left -= 1;
+                if left == 0 {
+                    return;
+                }
+                (a, b, c) = (a.wrapping_offset(t.a_next), b.wrapping_offset(t.b_next), c.wrapping_offset(t.c_next));
             }
-            (a, b, c) = (a.wrapping_offset(t.a_next), b.wrapping_offset(t.b_next), c.wrapping_offset(t.c_next));
         }
     }
 
@@ -110,17 +117,20 @@ impl<V: Vector<Elem = T::Real>, T: Scalar, const MV: usize, const NR: usize> Sum
         mut b: *const T,
         lookahead: Option<Lookahead>,
     ) {
-        let mut left = t.depth;
-        while left != 0 {
+        let (mut left, a_step, b_step, b_col) = (t.depth, t.a_step, t.b_step, t.b_col);
+        loop {
             if let Some(ahead) = lookahead {
                 Self::prefetch_lines(a.wrapping_offset(ahead.a), Self::ROWS);
                 // Taking the columns in turn reaches every line, whichever way B is stored.
                 let column = left % Self::COLUMNS.next_power_of_two();
-                prefetch(b.wrapping_offset(ahead.b + column as isize * t.b_col));
+                prefetch(b.wrapping_offset(ahead.b + column as isize * b_col));
             }
             // SAFETY: the caller's promise.
-            unsafe { self.rank1(a, last, b, t.b_col) };
-            (a, b, left) = (a.wrapping_offset(t.a_step), b.wrapping_offset(t.b_step), left - 1);
+            unsafe { self.rank1(a, last, b, b_col) };
+            (a, b, left) = (a.wrapping_offset(a_step), opaque(b.wrapping_offset(b_step)), left - 1);
+            if left == 0 {
+                return;
+            }
         }
     }
 
@@ -148,6 +158,7 @@ impl<V: Vector<Elem = T::Real>, T: Scalar, const MV: usize, const NR: usize> Sum
                                     prefetch(b.wrapping_add((p + 2 * AHEAD) * Self::COLUMNS));
                                 }
                                 sums.rank1(a.add(p * Self::ROWS), None, b.add(p * Self::COLUMNS), 1);
+                                b = opaque(b);
                             });
                             (a, b) = (a.add(UNROLL * Self::ROWS), b.add(UNROLL * Self::COLUMNS));
                         }
@@ -164,8 +175,9 @@ impl<V: Vector<Elem = T::Real>, T: Scalar, const MV: usize, const NR: usize> Sum
                 }
                 for _ in 0..t.depth % UNROLL {
                     sums.rank1(a, None, b, 1);
-                    (a, b) = (a.add(Self::ROWS), b.add(Self::COLUMNS));
+                    (a, b) = (a.add(Self::ROWS), opaque(b.add(Self::COLUMNS)));
                 }
+                let t = reread(t);
                 sums.finish(false, false);
                 sums.scale(t.alpha);
                 sums.update(t, c, &Edge(None));

@@ -4,12 +4,13 @@
 //! so nothing is ever multiplied by a zero from the other triangle.
 
 use super::sums::{Sums, each};
-use super::{MAX_COLUMNS, MAX_VECTORS, first_elements, load, signs, store, unroll, vectorised};
+use super::{MAX_COLUMNS, MAX_VECTORS, first_elements, load, opaque, reread, signs, store, unroll, vectorised};
 use crate::matrix::Scalar;
 use crate::settings::Isa;
 use crate::simd::Vector;
 
 /// A triangle, which must be readable, and at most a tile's height of right-hand sides, which must be writable.
+#[derive(Clone, Copy)]
 pub struct Slab<T> {
     pub order: usize,
     /// The right-hand sides, which are contiguous.
@@ -26,6 +27,9 @@ pub struct Slab<T> {
     pub diagonal: Option<(*const T, isize)>,
     pub alpha: T,
 }
+
+// SAFETY: only the kernels use its pointers, and they are unsafe to call.
+unsafe impl<T: Sync> Sync for Slab<T> {}
 
 pub unsafe fn apply<V: Vector<Elem = T::Real>, T: Scalar, const SOLVE: bool, const MV: usize>(slab: &Slab<T>) {
     if const { Block::<V, T, MV>::VECTORS == MV } {
@@ -49,15 +53,18 @@ impl<V: Vector<Elem = T::Real>, T: Scalar, const MV: usize> Block<V, T, MV> {
             let block = if SOLVE { turn } else { later_blocks - turn };
             let (start, size) =
                 if block == 0 { (0, first_size) } else { (first_size + (block - 1) * Self::COLUMNS, Self::COLUMNS) };
-            let mut sums = Self::zero();
+            let (mut sums, s) = (Self::zero(), reread(s));
             // SAFETY: the caller's promise.
             unsafe {
-                if s.width == Self::ROWS {
-                    sums.add_earlier(s, start, None);
-                } else {
-                    sums.add_earlier(s, start, Some(last));
+                if start != 0 {
+                    if s.width == Self::ROWS {
+                        sums.add_earlier(s, start, None);
+                    } else {
+                        sums.add_earlier(s, start, Some(last));
+                    }
+                    sums.finish(false, s.conjugated);
                 }
-                sums.finish(false, s.conjugated);
+                let s = reread(s);
                 if const { SOLVE } {
                     sums.substitute(s, start, size, last);
                 } else {
@@ -75,10 +82,11 @@ impl<V: Vector<Elem = T::Real>, T: Scalar, const MV: usize> Block<V, T, MV> {
     #[inline(always)]
     unsafe fn add_earlier(&mut self, s: &Slab<T>, start: usize, last: Option<V::Mask>) {
         let (mut x, mut l) = (s.x.cast_const(), s.l.wrapping_offset(start as isize * s.l_row));
+        let (x_step, l_row, l_col) = (s.x_step, s.l_row, s.l_col);
         for _ in 0..start {
             // SAFETY: the caller's promise.
-            unsafe { self.rank1(x, last, l, s.l_row) };
-            (x, l) = (x.wrapping_offset(s.x_step), l.wrapping_offset(s.l_col));
+            unsafe { self.rank1(x, last, l, l_row) };
+            (x, l) = (x.wrapping_offset(x_step), opaque(l.wrapping_offset(l_col)));
         }
     }
 
