@@ -24,3 +24,4 @@ target_link_options(conformance PRIVATE -static-libstdc++ -static-libgcc LINKER:
 enable_testing()
 configure_file(discover.cmake.in discover.cmake @ONLY)
 set_property(DIRECTORY PROPERTY TEST_INCLUDE_FILES ${PROJECT_BINARY_DIR}/discover.cmake)
+add_subdirectory(faults)

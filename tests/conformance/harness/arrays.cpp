@@ -79,7 +79,12 @@ Extent span(const std::vector<Array *> &group) {
 
 std::vector<Extent> pages_with_elements(const Array &array) {
     std::vector<Index> pages;
-    array.shape.for_each([&](Index i, Index j) { pages.push_back(array.byte_offset(i, j) / Region::page()); });
+    array.shape.for_each([&](Index i, Index j) {
+        // A complex number may straddle two pages.
+        for (const Index byte : {Index(0), array.precision.bytes() - 1})
+            if (const Index page = (array.byte_offset(i, j) + byte) / Region::page(); pages.empty() || page != pages.back())
+                pages.push_back(page);
+    });
     std::ranges::sort(pages);
     std::vector<Extent> extents;
     for (const Index page : pages) {

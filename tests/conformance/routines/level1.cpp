@@ -105,10 +105,11 @@ void check_nrm2(const Case &c, const Problem &, const Outcome &outcome) {
     long double squares = 0;
     for (Index i = 0; i < c.n; ++i) squares += std::norm(Wide(outcome.before[X](i)));
     const long double norm = std::sqrt(squares);
-    // Integers make the sum exact, but not its root.
-    const Index roundings = c.data == Data::Integers ? 2 : 2 * std::max<Index>(c.n, 0) + 2;
-    const long double underflow = norm > 0 ? c.precision.least_subnormal() : 0;
-    expect_parts({"the result"}, outcome.result, norm, roundings * c.precision.epsilon() * norm + underflow);
+    const long double rounding = norm > 0 ? c.precision.epsilon() * norm + c.precision.least_subnormal() : 0;
+    long double bound = 2 * (c.n + 1) * rounding;
+    // A lost integer moves the norm by 1 / (2 norm) or more, which the bound of a long sum would hide.
+    if (c.data == Data::Integers) bound = std::min(bound, 1 / (4 * norm) + 2 * rounding);
+    expect_parts({"the result"}, outcome.result, norm, bound);
 }
 
 void check_asum(const Case &c, const Problem &problem, const Outcome &outcome) {
