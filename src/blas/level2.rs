@@ -115,7 +115,7 @@ fn mirrored<T: Scalar>(
     let n = order(&a)?;
     if has_work(alpha, &a, x.len(), beta, y.len())? {
         let a = a.triangle(uplo);
-        logged!(T, name, [n], 4 * a.stored.count(), cpu::mirrored(symmetry, alpha, a, x, beta, y));
+        logged!(T, name, [n], 4 * a.stored.count(), cpu::mirrored(symmetry, a.stored_uplo(uplo), alpha, a, x, beta, y));
     }
     Ok(())
 }

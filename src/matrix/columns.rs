@@ -14,7 +14,7 @@ pub struct Columns<T> {
     pub curve: isize,
     pub rows: usize,
     pub cols: usize,
-    /// Diagonals below the main one. −1 leaves out the main one too.
+    /// Diagonals below the main one. If negative, the band ends above the main one.
     pub below: isize,
     /// Diagonals above the main one, likewise.
     pub above: isize,
@@ -46,6 +46,18 @@ impl<T> Columns<T> {
         clipped(cols.start as isize - self.above, cols.end as isize + self.below, self.rows)
     }
 
+    /// The rows in which each of `cols` has an element.
+    #[inline(always)]
+    pub fn rows_across(&self, cols: Range<usize>) -> Range<usize> {
+        self.rows_of(cols.end - 1..cols.start + 1)
+    }
+
+    /// The columns in which each of `rows` has an element.
+    #[inline(always)]
+    pub fn cols_across(&self, rows: Range<usize>) -> Range<usize> {
+        self.cols_of(rows.end - 1..rows.start + 1)
+    }
+
     /// The columns in which any of `rows` has an element.
     #[inline(always)]
     pub fn cols_of(&self, rows: Range<usize>) -> Range<usize> {
@@ -63,12 +75,33 @@ impl<T> Columns<T> {
         self.rows.wrapping_mul(self.cols).wrapping_sub(under).wrapping_sub(over)
     }
 
-    /// The same elements without the main diagonal, if they are one triangle.
+    /// A sub-matrix, whose main diagonal starts at its own corner.
+    #[inline(always)]
+    pub fn block(&self, rows: Range<usize>, cols: Range<usize>) -> Self {
+        let shift = rows.start as isize - cols.start as isize;
+        Self {
+            origin: self.ptr_at(rows.start, cols.start),
+            step: self.step + self.curve * cols.start as isize,
+            curve: self.curve,
+            rows: rows.end - rows.start,
+            cols: cols.end - cols.start,
+            below: self.below - shift,
+            above: self.above + shift,
+        }
+    }
+
+    /// The most elements that a column can have.
+    #[inline(always)]
+    pub fn height(&self) -> usize {
+        self.rows.min((self.below + self.above + 1) as usize)
+    }
+
+    /// A part of the triangle `uplo`, without what it has of the triangle's diagonal.
     #[inline(always)]
     pub fn strict(self, uplo: Uplo) -> Self {
         match uplo {
-            Uplo::Lower => Self { above: -1, ..self },
-            Uplo::Upper => Self { below: -1, ..self },
+            Uplo::Lower => Self { above: self.above - 1, ..self },
+            Uplo::Upper => Self { below: self.below - 1, ..self },
         }
     }
 }

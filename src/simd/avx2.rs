@@ -9,7 +9,8 @@ use crate::matrix::Real;
 use crate::settings::Isa;
 
 #[derive(Clone, Copy)]
-pub struct Avx2<R>(__m256, PhantomData<R>);
+#[repr(transparent)]
+pub struct Avx2<R>(pub(super) __m256, PhantomData<R>);
 
 /// Whether the CPU has every feature that [`enabled`] enables.
 pub fn is_available() -> bool {
@@ -135,6 +136,31 @@ impl<R: Real> Vector for Avx2<R> {
     #[inline(always)]
     unsafe fn store_masked(self, target: *mut R, mask: __m256) {
         by_lane!(_mm256_maskstore_ps, _mm256_maskstore_pd; target, mask, self.0)
+    }
+
+    #[inline(always)]
+    unsafe fn load_piece(source: *const R, lanes: usize) -> Self {
+        // SAFETY: the caller's promise.
+        Self::wrap(unsafe {
+            _mm256_zextps128_ps256(match lanes * size_of::<R>() {
+                4 => _mm_load_ss(source.cast()),
+                8 => _mm_castpd_ps(_mm_set_sd(source.cast::<f64>().read_unaligned())),
+                _ => _mm_loadu_ps(source.cast()),
+            })
+        })
+    }
+
+    #[inline(always)]
+    unsafe fn load_singles(source: *const f32, bits: u32) -> Self {
+        either!(_mm256_maskload_ps(source, _mm256_castps_si256(Self::mask_from_bits(bits))), {
+            let mask = _mm256_castps256_ps128(Avx2::<f32>::mask_from_bits(bits));
+            _mm256_cvtps_pd(_mm_maskload_ps(source, _mm_castps_si128(mask)))
+        })
+    }
+
+    #[inline(always)]
+    fn abs_at_most(self, limit: Self) -> Self {
+        Self::wrap(by_lane!(_mm256_min_ps, _mm256_min_pd; self.abs().0, limit.0))
     }
 
     lanewise! {

@@ -10,6 +10,7 @@ use crate::matrix::Real;
 use crate::settings::Isa;
 
 #[derive(Clone, Copy)]
+#[repr(transparent)]
 pub struct Avx512<R>(__m512, PhantomData<R>);
 
 /// Whether the CPU has every feature that [`enabled`] enables.
@@ -144,7 +145,22 @@ impl<R: Real> Vector for Avx512<R> {
         }
     }
 
+    #[inline(always)]
+    unsafe fn load_piece(source: *const R, lanes: usize) -> Self {
+        // SAFETY: the caller's promise.
+        unsafe {
+            let low = if lanes == Self::LANES / 2 { Avx2::load(source) } else { Avx2::load_piece(source, lanes) };
+            Self::wrap(_mm512_zextps256_ps512(low.0))
+        }
+    }
+
+    #[inline(always)]
+    unsafe fn load_singles(source: *const f32, bits: u32) -> Self {
+        either!(_mm512_maskz_loadu_ps(bits as u16, source), _mm512_cvtps_pd(_mm256_maskz_loadu_ps(bits as u8, source)))
+    }
+
     lanewise! {
+        abs_at_most(limit) = _mm512_range_ps::<0b1010>, _mm512_range_pd::<0b1010>;
         add(other) = _mm512_add_ps, _mm512_add_pd;
         sub(other) = _mm512_sub_ps, _mm512_sub_pd;
         mul(other) = _mm512_mul_ps, _mm512_mul_pd;

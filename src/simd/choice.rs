@@ -13,7 +13,7 @@ use crate::settings::{self, Isa};
 
 /// An [`Isa`] that the CPU has, or `UNCHOSEN`.
 static CHOSEN: AtomicU8 = AtomicU8::new(UNCHOSEN);
-const UNCHOSEN: u8 = u8::MAX;
+const UNCHOSEN: u8 = 3;
 const ALL: [Isa; 3] = [Isa::Portable, Isa::Avx2, Isa::Avx512];
 
 /// A computation on lanes of `R` that is written once for every instruction set.
@@ -60,6 +60,12 @@ fn enter<V: Vector, K: Kernel<V::Elem>>(kernel: K) -> K::Output {
 #[inline(always)]
 pub fn isa() -> Isa {
     ALL.get(usize::from(CHOSEN.load(Relaxed))).copied().unwrap_or_else(choose)
+}
+
+/// The instruction set in use as a number, or 3 until [`isa`] has been called.
+#[inline(always)]
+pub fn slot() -> usize {
+    usize::from(CHOSEN.load(Relaxed) & UNCHOSEN)
 }
 
 #[cold]

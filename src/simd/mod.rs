@@ -1,9 +1,9 @@
 //! A thin vocabulary of vector operations, and the choice of instruction set at run time.
 //!
-//! A kernel is generic over [`Vector`] and is entered through [`dispatch`]. The vector types are private to this
-//! module, so code that can name one runs on a CPU that has it, and arithmetic on it is safe.
+//! A kernel is generic over [`Vector`] and is entered through [`dispatch`] or [`entries`]. Only this module names
+//! the vector types, so code that is given one runs on a CPU that has it, and arithmetic on it is safe.
 //!
-//! Only [`dispatch`] and [`Vector::outlined`] enable target features. Whatever they call, closures included, must be
+//! Only those two and [`Vector::outlined`] enable target features. Whatever they call, closures included, must be
 //! `#[inline(always)]`, or each vector operation in it becomes a function call.
 
 #[cfg(target_arch = "x86_64")]
@@ -11,6 +11,7 @@ mod avx2;
 #[cfg(target_arch = "x86_64")]
 mod avx512;
 mod choice;
+pub mod entries;
 mod portable;
 #[cfg(test)]
 mod tests;
@@ -18,6 +19,15 @@ mod vector;
 
 pub use choice::{Kernel, dispatch, for_each_isa, isa, look_up};
 pub use vector::{MAX_LANES, Vector};
+
+/// Marks a closure `#[inline(always)]`, which stable Rust allows only on a function's argument.
+macro_rules! inlined {
+    ($($closure:tt)*) => {
+        std::convert::identity(#[inline(always)] $($closure)*)
+    };
+}
+
+pub(crate) use inlined;
 
 /// Asks for the cache line at `address`, which need not be mapped, to be brought into L1.
 #[inline(always)]

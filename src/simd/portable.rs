@@ -6,6 +6,7 @@ use crate::settings::Isa;
 
 /// With `f64`, the last two lanes are unused and the compiler drops them.
 #[derive(Clone, Copy)]
+#[repr(transparent)]
 pub struct Portable<R>([R; 4]);
 
 /// A vector whose lane `$i` is `$value`.
@@ -115,6 +116,23 @@ impl<R: Real> Vector for Portable<R> {
                 unsafe { *target.wrapping_add(i) = self.0[i] };
             }
         }
+    }
+
+    #[inline(always)]
+    unsafe fn load_piece(source: *const R, lanes: usize) -> Self {
+        // SAFETY: the caller's promise.
+        unsafe { Self::load_first(source, lanes) }
+    }
+
+    #[inline(always)]
+    unsafe fn load_singles(source: *const f32, bits: u32) -> Self {
+        // SAFETY: the caller's promise.
+        unsafe { lanes!(i => if bits >> i & 1 != 0 { R::from_f64((*source.wrapping_add(i)).into()) } else { R::ZERO }) }
+    }
+
+    #[inline(always)]
+    fn abs_at_most(self, limit: Self) -> Self {
+        lanes!(i => if self.0[i].abs() < limit.0[i] { self.0[i].abs() } else { limit.0[i] })
     }
 
     #[inline(always)]

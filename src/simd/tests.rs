@@ -39,6 +39,21 @@ impl<R: Real> Kernel<R> for EveryOperation {
         assert_eq!(b.sum().into(), (0..V::LANES).map(g).sum::<f64>());
         assert_eq!(b.sum_pairs().1.into(), (1..V::LANES).step_by(2).map(g).sum::<f64>());
 
+        check(a.max_across(), |_| f(V::LANES - 1).max(f(0)));
+        check(vector::<V>(|i| if i == 1 { f64::NAN } else { f(i) }).abs_at_most(V::splat(R::from_f64(2.0))), |i| {
+            if i == 1 { 2.0 } else { f(i).abs().min(2.0) }
+        });
+
+        for lanes in [1, 2, 4, 8].into_iter().filter(|&lanes| lanes < V::LANES) {
+            let mut memory = [R::ONE; MAX_LANES];
+            // SAFETY: no vector is longer than the arrays.
+            unsafe {
+                b.store_piece(memory.as_mut_ptr(), lanes);
+                check(V::load(memory.as_ptr()), |i| if i < lanes { g(i) } else { 1.0 });
+                check(V::load_piece(memory.as_ptr(), lanes), |i| if i < lanes { g(i) } else { 0.0 });
+                check(V::load_singles([3.0; MAX_LANES].as_ptr(), 1 << lanes), |i| if i == lanes { 3.0 } else { 0.0 });
+            }
+        }
         for count in 0..=V::LANES {
             let mut memory = [R::ONE; MAX_LANES];
             // SAFETY: no vector is longer than the array.

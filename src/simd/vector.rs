@@ -84,6 +84,28 @@ pub trait Vector: Copy + Send + Sync + 'static {
     /// The mask's lanes must be writable.
     unsafe fn store_masked(self, target: *mut Self::Elem, mask: Self::Mask);
 
+    /// Reads the first `lanes`, a constant power of two below `LANES`, and zeros the others.
+    ///
+    /// A load waits for any masked store that overlaps it, even on lanes that are masked off. Pieces never do.
+    ///
+    /// # Safety
+    /// Those lanes must be readable.
+    unsafe fn load_piece(source: *const Self::Elem, lanes: usize) -> Self;
+    /// Writes the first `lanes`, a constant power of two below `LANES`.
+    ///
+    /// # Safety
+    /// Those lanes must be writable.
+    #[inline(always)]
+    unsafe fn store_piece(self, target: *mut Self::Elem, lanes: usize) {
+        // SAFETY: the caller's promise, and a vector's lanes lie in order from its start.
+        unsafe { target.copy_from_nonoverlapping((&raw const self).cast(), lanes) }
+    }
+    /// As [`load_masked`](Self::load_masked) with the mask of `bits`, from single-precision numbers.
+    ///
+    /// # Safety
+    /// Those numbers must be readable.
+    unsafe fn load_singles(source: *const f32, bits: u32) -> Self;
+
     /// `self + other`
     fn add(self, other: Self) -> Self;
     /// `self − other`
@@ -109,6 +131,8 @@ pub trait Vector: Copy + Send + Sync + 'static {
     fn abs(self) -> Self;
     /// The greater in each lane, and `other` where either is NaN.
     fn max(self, other: Self) -> Self;
+    /// The lesser of `|self|` and the positive `limit`, which also replaces NaN.
+    fn abs_at_most(self, limit: Self) -> Self;
     /// The lanes where `self < other`. No NaN compares, or raises a flag if it is quiet.
     fn less(self, other: Self) -> Self::Mask;
     /// The lanes where `self == other`.
@@ -161,6 +185,18 @@ pub trait Vector: Copy + Send + Sync + 'static {
     fn sum(self) -> Self::Elem {
         let (even, odd) = self.sum_pairs();
         even + odd
+    }
+
+    /// The greatest lane, in every lane. None may be NaN.
+    #[inline(always)]
+    fn max_across(mut self) -> Self {
+        for width in [8, 4, 2, 1] {
+            if width < Self::LANES {
+                let (evens, odds) = self.exchange(self, width);
+                self = evens.max(odds);
+            }
+        }
+        self
     }
 
     /// Reads the first `count <= LANES` lanes, and zeros the others.

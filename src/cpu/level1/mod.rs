@@ -1,67 +1,200 @@
-//! Vector routines. None is given an empty vector.
+//! Vector routines: each enters its kernel at once, or shares it among threads. None is given an empty vector.
 
 pub mod givens;
+pub(super) mod map;
+mod search;
+mod segments;
+mod sum;
 
 use num_traits::Float;
 
+use super::lanes::Strided;
 use crate::matrix::{Real, Scalar, VecMut, VecRef};
 
-fn set<T: Scalar>(x: &VecMut<'_, T>, i: usize, value: T) {
-    assert!(i < x.len());
-    // SAFETY: the element is in the view.
-    unsafe { x.ptr_at(i).write(value) }
+/// Runs an elementwise kernel, which is given how many elements to take from the two vectors.
+#[inline(always)]
+fn each<T: Scalar>(
+    len: usize,
+    vectors: usize,
+    x: Strided<T>,
+    y: Strided<T>,
+    kernel: impl Fn(usize, Strided<T>, Strided<T>) + Sync,
+) {
+    #[inline(never)]
+    fn long<T: Scalar>(
+        len: usize,
+        bytes: usize,
+        x: Strided<T>,
+        y: Strided<T>,
+        kernel: impl Fn(usize, Strided<T>, Strided<T>) + Sync,
+    ) {
+        if x.inc == 0 || y.inc == 0 {
+            return kernel(len, x, y);
+        }
+        segments::for_each(len, bytes, &|start, len| kernel(len, x.skip(start), y.skip(start)));
+    }
+    let bytes = vectors * size_of::<T>();
+    if segments::is_long(len, bytes) { long(len, bytes, x, y, kernel) } else { kernel(len, x, y) }
 }
 
+/// As [`each`], for a kernel whose results add up.
+#[inline(always)]
+fn total<T: Scalar, R: Scalar>(
+    len: usize,
+    vectors: usize,
+    x: Strided<T>,
+    y: Strided<T>,
+    kernel: impl Fn(usize, Strided<T>, Strided<T>) -> R + Sync,
+) -> R {
+    #[inline(never)]
+    fn long<T: Scalar, R: Scalar>(
+        len: usize,
+        bytes: usize,
+        x: Strided<T>,
+        y: Strided<T>,
+        kernel: impl Fn(usize, Strided<T>, Strided<T>) -> R + Sync,
+    ) -> R {
+        segments::reduce(len, bytes, &|start, len| kernel(len, x.skip(start), y.skip(start)), R::add)
+    }
+    let bytes = vectors * size_of::<T>();
+    if segments::is_long(len, bytes) { long(len, bytes, x, y, kernel) } else { kernel(len, x, y) }
+}
+
+/// The length of two vectors. The compiler removes the check, which the caller has made.
+#[inline(always)]
+fn common(x_len: usize, y_len: usize) -> usize {
+    assert!(x_len == y_len && x_len > 0);
+    x_len
+}
+
+#[inline(always)]
 pub fn axpy<T: Scalar>(alpha: T, x: VecRef<'_, T>, y: VecMut<'_, T>) {
-    (0..x.len()).for_each(|i| set(&y, i, y.as_ref().get(i) + alpha * x.get(i)));
+    let conjugates = x.is_conjugated();
+    // SAFETY: the elements are those of the views.
+    let kernel = move |len, x, y| unsafe { map::axpy(len, x, y, alpha, conjugates) };
+    each(common(x.len(), y.len()), 2, Strided::of(x), Strided::of_mut(&y), kernel);
 }
 
+#[inline(always)]
 pub fn scal<T: Scalar>(alpha: T, x: VecMut<'_, T>) {
-    (0..x.len()).for_each(|i| set(&x, i, alpha * x.as_ref().get(i)));
+    if !T::IS_COMPLEX {
+        return scal_real(alpha.re(), x);
+    }
+    // SAFETY: the elements are those of the view.
+    let kernel = move |len, x, y| unsafe { map::scale(len, x, y, alpha) };
+    each(x.len(), 1, Strided::of_mut(&x), Strided::of_mut(&x), kernel);
 }
 
+#[inline(always)]
 pub fn scal_real<T: Scalar>(alpha: T::Real, x: VecMut<'_, T>) {
-    (0..x.len()).for_each(|i| set(&x, i, x.as_ref().get(i).scale(alpha)));
+    scale_parts(x, (alpha, alpha));
 }
 
+#[inline(always)]
+fn scale_parts<T: Scalar>(x: VecMut<'_, T>, factors: map::Row<T>) {
+    // SAFETY: the elements are those of the view.
+    let kernel = move |len, x, _| unsafe { map::scale_parts::<T>(len, x, factors) };
+    each(x.len(), 1, Strided::of_mut(&x), Strided::of_mut(&x), kernel);
+}
+
+#[inline(always)]
 pub fn copy<T: Scalar>(x: VecRef<'_, T>, y: VecMut<'_, T>) {
-    (0..x.len()).for_each(|i| set(&y, i, x.get(i)));
+    // SAFETY: the elements are those of the views.
+    each(common(x.len(), y.len()), 2, Strided::of(x), Strided::of_mut(&y), |len, x, y| unsafe { map::copy(len, x, y) });
+    if x.is_conjugated() {
+        scale_parts(y, (T::Real::ONE, -T::Real::ONE));
+    }
 }
 
+#[inline(always)]
 pub fn swap<T: Scalar>(x: VecMut<'_, T>, y: VecMut<'_, T>) {
-    for i in 0..x.len() {
-        let (a, b) = (x.as_ref().get(i), y.as_ref().get(i));
-        set(&x, i, b);
-        set(&y, i, a);
-    }
+    // SAFETY: the elements are those of the views.
+    let kernel = |len, x, y| unsafe { map::swap(len, x, y) };
+    each(common(x.len(), y.len()), 2, Strided::of_mut(&x), Strided::of_mut(&y), kernel);
 }
 
-pub fn transform<T: Scalar>(x: VecMut<'_, T>, y: VecMut<'_, T>, h: [T::Real; 4]) {
-    for i in 0..x.len() {
-        let (a, b) = (x.as_ref().get(i), y.as_ref().get(i));
-        set(&y, i, a.scale(h[1]) + b.scale(h[3]));
-        set(&x, i, a.scale(h[0]) + b.scale(h[2]));
-    }
+#[inline(always)]
+pub fn transform<T: Scalar>(x: VecMut<'_, T>, y: VecMut<'_, T>, [h11, h21, h12, h22]: [T::Real; 4]) {
+    // SAFETY: the elements are those of the views.
+    let kernel = move |len, x, y| unsafe { map::transform::<T>(len, x, y, (h11, h12), (h21, h22)) };
+    each(common(x.len(), y.len()), 2, Strided::of_mut(&x), Strided::of_mut(&y), kernel);
 }
 
+#[inline(always)]
 pub fn dot<T: Scalar>(x: VecRef<'_, T>, y: VecRef<'_, T>) -> T {
-    (0..x.len()).fold(T::ZERO, |sum, i| sum + x.get(i) * y.get(i))
+    let conjugates = x.is_conjugated() != y.is_conjugated();
+    // SAFETY: the elements are those of the views.
+    let kernel = move |len, x, y| unsafe { sum::dot(len, x, y, conjugates) };
+    total(common(x.len(), y.len()), 2, Strided::of(x), Strided::of(y), kernel).conj_if(y.is_conjugated())
 }
 
+#[inline(always)]
 pub fn dsdot(x: VecRef<'_, f32>, y: VecRef<'_, f32>) -> f64 {
-    (0..x.len()).map(|i| f64::from(x.get(i)) * f64::from(y.get(i))).sum()
+    // SAFETY: the elements are those of the views.
+    total(common(x.len(), y.len()), 2, Strided::of(x), Strided::of(y), |len, x, y| unsafe { sum::dsdot(len, x, y) })
 }
 
-pub fn nrm2<T: Scalar>(x: VecRef<'_, T>) -> T::Real {
-    Real::from_f64((0..x.len()).fold(0f64, |norm, i| norm.hypot(x.get(i).re().into()).hypot(x.get(i).im().into())))
-}
-
+#[inline(always)]
 pub fn asum<T: Scalar>(x: VecRef<'_, T>) -> T::Real {
-    (0..x.len()).fold(T::Real::ZERO, |sum, i| sum + abs1(x.get(i)))
+    // SAFETY: the elements are those of the view.
+    total(x.len(), 1, Strided::of(x), Strided::of(x), |len, x, _| unsafe { sum::asum(len, x) })
 }
 
+/// 2 to the power of `single` or of `double`, whichever is the precision of `R`.
+#[inline(always)]
+fn power<R: Real>(single: i32, double: i32) -> R {
+    let exponent = if R::PRECISION.is_double() { double } else { single };
+    R::from_f64(f64::from_bits(((1023 + exponent) as u64) << 52))
+}
+
+/// Squares parts that are clamped so as to raise no flag. Only if the sum shows that this mattered does it start again.
+#[inline(always)]
+pub fn nrm2<T: Scalar>(x: VecRef<'_, T>) -> T::Real {
+    let (len, x) = (x.len(), Strided::of(x));
+    if x.inc == 0 {
+        return repeated_norm(len, x);
+    }
+    let (least, most) = (power::<T::Real>(-63, -511), power::<T::Real>(48, 480));
+    // SAFETY: the elements are those of the view.
+    let squares = total(len, 1, x, x, move |len, x, _| unsafe { sum::clamped_squares(len, x, least, most) });
+    let is_small = squares < power(-60, -900);
+    if is_small || squares >= most * most { scaled_norm(len, x, is_small) } else { squares.sqrt() }
+}
+
+/// The norm of elements that are all small, or of which some are huge or not finite.
+#[cold]
+fn scaled_norm<T: Scalar>(len: usize, x: Strided<T>, is_small: bool) -> T::Real {
+    // Either way the least part that is not zero scales to the root of the least normal number.
+    let (least, scale) = if is_small { (T::Real::ZERO, power(86, 563)) } else { (power(17, 33), power(-80, -544)) };
+    // SAFETY: the elements are those of `nrm2`'s view.
+    total(len, 1, x, x, move |len, x, _| unsafe { sum::scaled_squares(len, x, least, scale) }).sqrt() / scale
+}
+
+#[cold]
+fn repeated_norm<T: Scalar>(len: usize, x: Strided<T>) -> T::Real {
+    // SAFETY: the element is that of `nrm2`'s view.
+    nrm2(unsafe { VecRef::from_raw(x.ptr, 1, 1) }) * T::Real::from_f64((len as f64).sqrt())
+}
+
+#[inline(always)]
 pub fn iamax<T: Scalar>(x: VecRef<'_, T>) -> usize {
-    (1..x.len()).fold(0, |best, i| if abs1(x.get(i)) > abs1(x.get(best)) { i } else { best })
+    #[inline(never)]
+    fn long<T: Scalar>(x: VecRef<'_, T>) -> usize {
+        let of_segment = |start, len| {
+            // SAFETY: the elements are those of the view.
+            let index = start + unsafe { search::first_greatest(len, Strided::of(x).skip(start)) };
+            (index, abs1(x.get(index)))
+        };
+        segments::reduce(x.len(), size_of::<T>(), &of_segment, |best, next| if next.1 > best.1 { next } else { best }).0
+    }
+    if abs1(x.get(0)).is_nan() {
+        0
+    } else if segments::is_long(x.len(), size_of::<T>()) {
+        long(x)
+    } else {
+        // SAFETY: the elements are those of the view.
+        unsafe { search::first_greatest(x.len(), Strided::of(x)) }
+    }
 }
 
 #[inline(always)]

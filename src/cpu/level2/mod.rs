@@ -1,71 +1,83 @@
-//! Matrix-vector routines. None is given an empty matrix.
+//! Matrix-vector routines, as four kernels over columns that may be dense, banded or packed.
+//!
+//! None is given an empty matrix. The compiler removes the checks of shapes, which the callers have made.
 
+mod panels;
+mod product;
+mod signs;
+mod solve;
+mod strips;
+mod tiles;
+mod update;
+
+use product::{Form, Product};
+use signs::Conjugation;
+use solve::Solve;
+pub use update::Rank;
+use update::Update;
+
+use super::lanes::Strided;
 use crate::matrix::{Diag, Operand, Scalar, Uplo, VecMut, VecRef};
-use crate::problem::{Action, Symmetry};
+use crate::problem::{Action, Half, Symmetry};
 
-/// The rank of an update.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Rank {
-    One = 1,
-    Two = 2,
+#[inline(always)]
+fn plain_form<T>(a: &Operand<'_, T>) -> Form {
+    if a.is_transposed { Form::Transposed } else { Form::Straight }
 }
 
-/// The elements of row `i`, with their columns.
-fn row<T: Scalar>(a: Operand<'_, T>, i: usize) -> impl Iterator<Item = (usize, *mut T)> {
-    let cols = if a.is_transposed { a.stored.rows_of(i..i + 1) } else { a.stored.cols_of(i..i + 1) };
-    cols.map(move |j| (j, if a.is_transposed { a.stored.ptr_at(j, i) } else { a.stored.ptr_at(i, j) }))
+#[inline(always)]
+fn multiply<T: Scalar>(form: Form, alpha: T, a: Operand<'_, T>, x: VecRef<'_, T>, beta: T, y: VecMut<'_, T>) {
+    assert!(a.rows() == y.len() && a.cols() == x.len());
+    let conjugation = Conjugation { a: a.is_conjugated, x: x.is_conjugated() };
+    let (x, y) = (Strided::of(x), Strided::of_mut(&y));
+    // SAFETY: the operands are those of the views, whose shapes agree.
+    unsafe { Product { a: a.stored, form, conjugation, alpha, x, beta, y, in_place: None }.run() }
 }
 
-fn row_dot<T: Scalar>(a: Operand<'_, T>, i: usize, x: VecRef<'_, T>, keep: impl Fn(usize) -> bool) -> T {
-    let kept = row(a, i).filter(|&(j, _)| keep(j));
-    // SAFETY: the element is in the view.
-    kept.fold(T::ZERO, |sum, (j, element)| sum + unsafe { *element }.conj_if(a.is_conjugated) * x.get(j))
-}
-
-fn combine<T: Scalar>(alpha: T, product: impl Fn(usize) -> T, beta: T, y: VecMut<'_, T>) {
-    for i in 0..y.len() {
-        let old = if beta == T::ZERO { T::ZERO } else { beta * y.as_ref().get(i) };
-        // SAFETY: the element is in the view.
-        unsafe { *y.ptr_at(i) = if alpha == T::ZERO { old } else { old + alpha * product(i) } };
-    }
-}
-
+/// `y ← α A x + β y`
+#[inline(always)]
 pub fn general<T: Scalar>(alpha: T, a: Operand<'_, T>, x: VecRef<'_, T>, beta: T, y: VecMut<'_, T>) {
-    combine(alpha, |i| row_dot(a, i, x, |_| true), beta, y);
+    multiply(plain_form(&a), alpha, a, x, beta, y);
 }
 
+/// `y ← α A x + β y`, where the columns of `a` are the triangle `uplo`.
+#[inline(always)]
 pub fn mirrored<T: Scalar>(
     symmetry: Symmetry,
+    uplo: Uplo,
     alpha: T,
     a: Operand<'_, T>,
     x: VecRef<'_, T>,
     beta: T,
     y: VecMut<'_, T>,
 ) {
-    let is_hermitian = symmetry == Symmetry::Hermitian;
-    let product = |i| {
-        // SAFETY: the element is in the view.
-        let diagonal = unsafe { *a.stored.ptr_at(i, i) }.conj_if(a.is_conjugated);
-        let own = if is_hermitian { x.get(i).scale(diagonal.re()) } else { diagonal * x.get(i) };
-        own + row_dot(a, i, x, |j| j != i) + row_dot(a.transposed().conjugated_if(is_hermitian), i, x, |j| j != i)
-    };
-    combine(alpha, product, beta, y);
+    // The transpose of a Hermitian matrix is its conjugate.
+    let a = a.conjugated_if(a.is_transposed && symmetry == Symmetry::Hermitian);
+    multiply(Form::Mirrored(Half { uplo, symmetry }), alpha, a, x, beta, y);
 }
 
+/// `x ← A x` or `A⁻¹ x`, where the columns of `a` are the triangle `uplo`.
+#[inline(always)]
 pub fn triangular<T: Scalar>(action: Action, uplo: Uplo, diag: Diag, a: Operand<'_, T>, x: VecMut<'_, T>) {
-    let is_forward = (a.stored_uplo(uplo) == Uplo::Lower) == (action == Action::Solve);
-    for i in (0..x.len()).map(|i| if is_forward { i } else { x.len() - 1 - i }) {
-        let (own, rest) = (x.as_ref().get(i), row_dot(a, i, x.as_ref(), |j| j != i));
-        // SAFETY: the elements are in the views.
-        unsafe {
-            let diagonal = if diag == Diag::Unit { T::ONE } else { (*a.stored.ptr_at(i, i)).conj_if(a.is_conjugated) };
-            *x.ptr_at(i) = if action == Action::Solve { (own - rest) / diagonal } else { own * diagonal + rest };
-        }
+    assert!(a.rows() == x.len() && a.cols() == x.len());
+    let (Operand { stored, is_transposed, is_conjugated, .. }, x, is_unit) =
+        (a, Strided::of_mut(&x), diag == Diag::Unit);
+    if action == Action::Solve {
+        // SAFETY: the operands are those of the views, whose shapes agree.
+        return unsafe { Solve { a: stored, uplo, is_transposed, is_conjugated, is_unit, x }.run() };
     }
+    let (stored, beta) = if is_unit { (stored.strict(uplo), T::ONE) } else { (stored, T::ZERO) };
+    let (form, conjugation) = (plain_form(&a), Conjugation { a: is_conjugated, x: false });
+    let in_place = Some(a.stored_uplo(uplo) == Uplo::Lower);
+    // SAFETY: as above.
+    unsafe { Product { a: stored, form, conjugation, alpha: T::ONE, x, beta, y: x, in_place }.run() }
 }
 
+/// `A ← α x yᵀ + A`, and for rank two also the mirror image of `α x yᵀ`.
+///
 /// # Safety
 /// The elements of `a` must be writable.
+#[inline(always)]
 pub unsafe fn update<T: Scalar>(
     rank: Rank,
     symmetry: Symmetry,
@@ -74,15 +86,11 @@ pub unsafe fn update<T: Scalar>(
     y: VecRef<'_, T>,
     a: Operand<'_, T>,
 ) {
-    let is_hermitian = symmetry == Symmetry::Hermitian;
-    for i in 0..x.len() {
-        for (j, element) in row(a, i) {
-            let mirror = if rank == Rank::Two { (alpha * x.get(j) * y.get(i)).conj_if(is_hermitian) } else { T::ZERO };
-            // SAFETY: the caller's promise.
-            unsafe {
-                let sum = *element + alpha * x.get(i) * y.get(j) + mirror;
-                *element = if is_hermitian && i == j { T::from_real(sum.re()) } else { sum };
-            }
-        }
-    }
+    assert!(a.rows() == x.len() && a.cols() == y.len());
+    let (x, y) = if a.is_transposed { (y, x) } else { (x, y) };
+    let (conjugates_x, conjugates_y, is_hermitian) =
+        (x.is_conjugated(), y.is_conjugated(), symmetry == Symmetry::Hermitian);
+    let (x, y) = (Strided::of(x), Strided::of(y));
+    // SAFETY: the operands are those of the views, whose shapes agree.
+    unsafe { Update { a: a.stored, rank, is_hermitian, alpha, x, y, conjugates_x, conjugates_y }.run() }
 }

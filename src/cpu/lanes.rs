@@ -1,0 +1,207 @@
+//! What the kernels of Levels 1 and 2 share: strided memory, the ends of a run, and complex products in lanes.
+
+use crate::matrix::{Scalar, VecMut, VecRef};
+use crate::simd::Vector;
+
+/// Elements `inc` apart. It travels in two registers.
+#[derive(Clone, Copy)]
+pub struct Strided<T> {
+    pub ptr: *mut T,
+    pub inc: isize,
+}
+
+// SAFETY: it only computes addresses.
+unsafe impl<T> Send for Strided<T> {}
+// SAFETY: as above.
+unsafe impl<T> Sync for Strided<T> {}
+
+impl<T: Scalar> Strided<T> {
+    #[inline(always)]
+    pub fn contiguous(ptr: *mut T) -> Self {
+        Self { ptr, inc: 1 }
+    }
+
+    #[inline(always)]
+    pub fn of(x: VecRef<'_, T>) -> Self {
+        Self { ptr: x.ptr_at(0).cast_mut(), inc: x.stride() }
+    }
+
+    #[inline(always)]
+    pub fn of_mut(x: &VecMut<'_, T>) -> Self {
+        Self::of(x.as_ref())
+    }
+
+    /// The same elements without the first `count`.
+    #[inline(always)]
+    pub fn skip(self, count: usize) -> Self {
+        Self { ptr: self.ptr.wrapping_offset((count as isize).wrapping_mul(self.inc)), ..self }
+    }
+
+    /// The first `len` elements, the last one first.
+    #[inline(always)]
+    pub fn reversed(self, len: usize) -> Self {
+        Self { inc: self.inc.wrapping_neg(), ..self.skip(len - 1) }
+    }
+
+    /// The address of the first element's real part.
+    #[inline(always)]
+    pub fn lanes(self) -> *mut T::Real {
+        self.ptr.cast()
+    }
+}
+
+/// The lanes that an element takes.
+#[inline(always)]
+pub const fn parts<T: Scalar>() -> usize {
+    size_of::<T>() / size_of::<T::Real>()
+}
+
+/// The elements that a vector holds.
+#[inline(always)]
+pub const fn width<T: Scalar, V: Vector>() -> usize {
+    V::LANES / parts::<T>()
+}
+
+/// The lowest `count < 64` bits.
+#[inline(always)]
+pub fn ones(count: usize) -> u64 {
+    !(u64::MAX << count)
+}
+
+/// −1 if `is_negative`, else 1.
+#[inline(always)]
+pub fn sign<T: Scalar>(is_negative: bool) -> T::Real {
+    if is_negative { -T::Real::ONE } else { T::Real::ONE }
+}
+
+/// The lanes from the last vector boundary to `address`, rounded down to whole elements.
+#[inline(always)]
+pub fn misalignment<T: Scalar, V: Vector>(address: *const T::Real) -> usize {
+    address.addr() / size_of::<T>() % width::<T, V>() * parts::<T>()
+}
+
+/// Covers the last `len % LANES` of `len` lanes with pieces, and gives `visit` the offset and the lanes of each.
+#[inline(always)]
+pub fn for_each_piece<T: Scalar, V: Vector>(len: usize, mut visit: impl FnMut(usize, usize)) {
+    macro_rules! pieces {
+        ($($lanes:literal)*) => {$(
+            if const { $lanes < V::LANES && $lanes >= parts::<T>() } && len & $lanes != 0 {
+                visit(len & !(2 * $lanes - 1), $lanes);
+            }
+        )*};
+    }
+    pieces!(8 4 2 1);
+}
+
+/// Reads a constant number of lanes: a whole vector or a piece.
+///
+/// # Safety
+/// They must be readable.
+#[inline(always)]
+pub unsafe fn load<V: Vector>(source: *const V::Elem, lanes: usize) -> V {
+    // SAFETY: the caller's promise.
+    unsafe { if lanes == V::LANES { V::load(source) } else { V::load_piece(source, lanes) } }
+}
+
+/// Writes a constant number of lanes: a whole vector or a piece.
+///
+/// # Safety
+/// They must be writable.
+#[inline(always)]
+pub unsafe fn store<V: Vector>(value: V, target: *mut V::Elem, lanes: usize) {
+    // SAFETY: the caller's promise.
+    unsafe { if lanes == V::LANES { value.store(target) } else { value.store_piece(target, lanes) } }
+}
+
+/// Reads one element into every place of a vector.
+///
+/// # Safety
+/// It must be readable.
+#[inline(always)]
+pub unsafe fn broadcast<T: Scalar, V: Vector<Elem = T::Real>>(source: *const T) -> V {
+    // SAFETY: the caller's promise.
+    unsafe { if T::IS_COMPLEX { V::load_pair(source.cast()) } else { V::splat(*source.cast()) } }
+}
+
+/// A map `x ↦ direct·x + crossed·swap(x)` on the elements of a vector: a product with a number, before which `x` may
+/// be conjugated. Real elements use `direct` alone.
+#[derive(Clone, Copy)]
+pub struct Factor<V> {
+    pub direct: V,
+    pub crossed: V,
+}
+
+impl<V: Vector> Factor<V> {
+    /// `x ↦ value·x`, or `value·x̄`.
+    #[inline(always)]
+    pub fn new<T: Scalar<Real = V::Elem>>(value: T, conjugates: bool) -> Self {
+        let (re, im) = (V::splat(value.re()), V::splat(value.im()));
+        if T::IS_COMPLEX && conjugates {
+            Self { direct: re.neg_odd(), crossed: im }
+        } else {
+            Self { direct: re, crossed: im.neg_even() }
+        }
+    }
+
+    /// The image of `x`.
+    #[inline(always)]
+    pub fn times<T: Scalar>(self, x: V) -> V {
+        if T::IS_COMPLEX { x.swap_pairs().mul_add(self.crossed, x.mul(self.direct)) } else { x.mul(self.direct) }
+    }
+
+    /// The image of `x`, plus `addend`.
+    #[inline(always)]
+    pub fn times_plus<T: Scalar>(self, x: V, addend: V) -> V {
+        let sum = x.mul_add(self.direct, addend);
+        if T::IS_COMPLEX { x.swap_pairs().mul_add(self.crossed, sum) } else { sum }
+    }
+}
+
+/// Elements so close together that a masked vector covers several.
+#[derive(Clone, Copy)]
+pub struct Comb {
+    /// The lanes that hold elements.
+    pub bits: u32,
+    /// Lanes from one vector to the next.
+    pub advance: usize,
+}
+
+impl Comb {
+    /// Every lane.
+    #[inline(always)]
+    pub const fn solid<V: Vector>() -> Self {
+        Self { bits: u32::MAX, advance: V::LANES }
+    }
+
+    /// The comb of elements `inc` apart, if it has at least `teeth >= 2` of them in a vector.
+    #[inline(always)]
+    pub fn new<T: Scalar, V: Vector>(inc: isize, teeth: usize) -> Option<Self> {
+        let combs: &[Self; 16] = const { &Self::table(V::LANES, parts::<T>()) };
+        (2..=((width::<T, V>() - 1) / (teeth - 1)) as isize).contains(&inc).then(|| combs[inc as usize % 16])
+    }
+
+    const fn table(lanes: usize, parts: usize) -> [Self; 16] {
+        let mut combs = [Self { bits: 0, advance: 0 }; 16];
+        let mut inc = 1;
+        while inc < combs.len() {
+            while combs[inc].advance < lanes {
+                combs[inc].bits |= ((1 << parts) - 1) << combs[inc].advance;
+                combs[inc].advance += inc * parts;
+            }
+            inc += 1;
+        }
+        combs
+    }
+
+    /// The lanes of a vector that begins `left` lanes before the end of the last element.
+    #[inline(always)]
+    pub fn bits_within<V: Vector>(self, left: usize) -> u32 {
+        self.bits & ones(left.min(V::LANES)) as u32
+    }
+}
+
+/// The lanes from the start of the first of `len` elements to the end of the last, for a positive increment.
+#[inline(always)]
+pub fn span<T: Scalar>(len: usize, inc: isize) -> usize {
+    ((len - 1) * inc as usize + 1) * parts::<T>()
+}

@@ -1,0 +1,92 @@
+//! The search for the greatest element: one pass of maxima, then a second look at the few vectors that hold it.
+
+use super::abs1;
+use crate::cpu::lanes::{Comb, Strided, misalignment, parts, span};
+use crate::matrix::Scalar;
+use crate::simd::entries::entries;
+use crate::simd::{Vector, inlined};
+
+/// Vectors between two looks at whether the maximum has grown.
+const GROUP: usize = 8;
+
+entries! {
+    /// The first index at which `|re| + |im|` is greatest, passing over NaN. `len > 0` elements must be readable.
+    pub unsafe fn first_greatest<T, V>(len: usize, x: Strided<T>) -> usize {
+        // SAFETY: the caller's promise.
+        unsafe {
+            if x.inc == 1 {
+                lane_of_greatest::<T, V, true>(x.lanes(), len * parts::<T>(), Comb::solid::<V>()) / parts::<T>()
+            } else if let Some(comb) = Comb::new::<T, V>(x.inc, 2).filter(|_| len >= 16) {
+                lane_of_greatest::<T, V, false>(x.lanes(), span::<T>(len, x.inc), comb) / parts::<T>() / x.inc as usize
+            } else {
+                one_by_one(len, x)
+            }
+        }
+    }
+}
+
+#[inline(always)]
+unsafe fn one_by_one<T: Scalar>(len: usize, x: Strided<T>) -> usize {
+    let (mut best, mut greatest) = (0, T::Real::ZERO);
+    for i in 0..len {
+        // SAFETY: the caller's promise.
+        let size = abs1(unsafe { *x.skip(i).ptr });
+        if size > greatest {
+            // A branch, which is seldom taken, keeps the comparisons from waiting for each other.
+            (best, greatest) = (std::hint::black_box(i), size);
+        }
+    }
+    best
+}
+
+#[inline(always)]
+unsafe fn lane_of_greatest<T: Scalar, V: Vector<Elem = T::Real>, const IS_SOLID: bool>(
+    x: *const T::Real,
+    span: usize,
+    comb: Comb,
+) -> usize {
+    let sizes = inlined!(|x: V| if T::IS_COMPLEX { x.abs().add(x.abs().swap_pairs()) } else { x.abs() });
+    // SAFETY: only the lanes of elements are read.
+    let masked = inlined!(|at: usize, bits: u32| sizes(unsafe { V::load_masked(x.add(at), V::mask_from_bits(bits)) }));
+    // SAFETY: as above.
+    let whole =
+        inlined!(|at: usize| if IS_SOLID { sizes(unsafe { V::load(x.add(at)) }) } else { masked(at, comb.bits) });
+    let clipped = inlined!(|at: usize| masked(at, comb.bits_within::<V>(span - at)));
+
+    // The greatest size so far, in every lane, and where the group that first had it begins.
+    let (mut greatest, mut found, mut at) = (V::zero(), 0, 0);
+    if IS_SOLID && span >= 4 * GROUP * V::LANES {
+        greatest = whole(0).max(greatest).max_across();
+        at = V::LANES - misalignment::<T, V>(x);
+    }
+    while at + GROUP * comb.advance < span {
+        let mut maxima = [greatest; 2];
+        for i in 0..GROUP {
+            maxima[i % 2] = whole(at + i * comb.advance).max(maxima[i % 2]);
+        }
+        let maxima = maxima[0].max(maxima[1]);
+        if V::mask_bits(greatest.less(maxima)) != 0 {
+            (greatest, found) = (maxima.max_across(), at);
+        }
+        at += GROUP * comb.advance;
+    }
+    let (rest, mut maxima) = (at, greatest);
+    while at + comb.advance < span {
+        maxima = whole(at).max(maxima);
+        at += comb.advance;
+    }
+    maxima = clipped(at).max(maxima);
+    if V::mask_bits(greatest.less(maxima)) != 0 {
+        (greatest, found) = (maxima.max_across(), rest);
+    } else if greatest.first() == T::Real::ZERO {
+        return 0;
+    }
+    while found < span {
+        let lanes = V::mask_bits(clipped(found).equal(greatest));
+        if lanes != 0 {
+            return found + lanes.trailing_zeros() as usize;
+        }
+        found += comb.advance;
+    }
+    0
+}

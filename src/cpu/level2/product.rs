@@ -1,0 +1,216 @@
+//! `y ← α A x + β y` for every structure: a kernel sums a tile into scratch, and the sums are then added to y.
+//!
+//! Tiles are added in their own order, whichever threads summed them, so the bits never depend on the threads.
+
+use std::ops::Range;
+
+use super::panels::{self, Mirror};
+use super::signs::Conjugation;
+use super::strips;
+use super::tiles::{self, GRAIN, Side, Tile, Wave};
+use crate::cpu::lanes::Strided;
+use crate::cpu::level1::map;
+use crate::cpu::scratch::Mapping;
+use crate::matrix::{Columns, Scalar};
+use crate::problem::Half;
+use crate::threads;
+
+/// What the stored columns stand for.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Form {
+    Straight,
+    Transposed,
+    /// They are one triangle of the matrix.
+    Mirrored(Half),
+}
+
+/// A product whose matrix is not empty. Its operands must be usable, as the views that they came from promise.
+#[derive(Clone, Copy)]
+pub struct Product<T> {
+    pub a: Columns<T>,
+    pub form: Form,
+    pub conjugation: Conjugation,
+    pub alpha: T,
+    pub x: Strided<T>,
+    pub beta: T,
+    pub y: Strided<T>,
+    /// If x is y, which takes a triangle and a β of 0 or 1: whether the tiles must go from the last to the first.
+    pub in_place: Option<bool>,
+}
+
+impl<T: Scalar> Product<T> {
+    /// Computes it.
+    #[inline(always)]
+    pub unsafe fn run(self) {
+        // SAFETY: the type's promise.
+        unsafe {
+            if self.alpha == T::ZERO {
+                scale(self.y_len(), self.beta, self.y);
+            } else if tiles::is_single(&self.a) {
+                match self.form {
+                    Form::Straight => self.run_whole::<0>(),
+                    Form::Transposed => self.run_whole::<1>(),
+                    Form::Mirrored(_) => self.run_whole::<2>(),
+                }
+            } else {
+                self.run_in_tiles();
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn y_len(&self) -> usize {
+        if self.form == Form::Transposed { self.a.cols } else { self.a.rows }
+    }
+
+    #[inline(never)]
+    unsafe fn run_whole<const F: usize>(&self) {
+        let mut side = Side::new();
+        let (sums, len) = (Strided::contiguous(side.start()), self.y_len());
+        // SAFETY: the type's promise, and the matrix is no larger than a tile.
+        unsafe {
+            self.sum(&self.a, self.x, self.x, sums.ptr, sums.ptr);
+            if self.beta == T::ZERO {
+                map::scale(len, sums, self.y, self.alpha);
+            } else if self.beta == T::ONE {
+                map::axpy(len, sums, self.y, self.alpha, false);
+            } else {
+                map::axpby(len, sums, self.y, self.alpha, self.beta);
+            }
+        }
+    }
+
+    /// Writes the sums of a block's rows, of its columns, or of both, as the form has it.
+    #[inline(always)]
+    unsafe fn sum(&self, a: &Columns<T>, by_row: Strided<T>, by_col: Strided<T>, row_sums: *mut T, col_sums: *mut T) {
+        let mut side = Side::new();
+        // SAFETY: the caller's promise.
+        unsafe {
+            match self.form {
+                Form::Straight => strips::product(a, by_col, row_sums, self.conjugation),
+                Form::Transposed => panels::product(a, side.gather(a.rows, by_row), col_sums, self.conjugation),
+                Form::Mirrored(half) => {
+                    let mirror = Mirror { half, x: by_col, sums: row_sums };
+                    panels::mirrored_product(a, side.gather(a.rows, by_row), col_sums, self.conjugation, &mirror);
+                }
+            }
+        }
+    }
+
+    #[inline(never)]
+    unsafe fn run_in_tiles(&self) {
+        let mut tiles = tiles::tiles(self.a);
+        let mut tiles =
+            std::iter::from_fn(|| if self.in_place == Some(true) { tiles.next_back() } else { tiles.next() });
+        let team = tiles::team_size(&self.a);
+        let scratch = if team > 1 { Mapping::take(Wave::MOST * 3 * size_of::<Side>() / 2) } else { None };
+        // SAFETY: the type's promise. The scratch has room for a wave, since no tile is wider than half a side.
+        unsafe {
+            if self.in_place.is_none() {
+                scale(self.y_len(), self.beta, self.y);
+            }
+            match scratch {
+                Some(scratch) => self.share_tiles(&mut tiles, team, Strided::contiguous(scratch.start().cast())),
+                None => self.take_tiles_in_turn(&mut tiles),
+            }
+        }
+    }
+
+    #[inline(never)]
+    unsafe fn take_tiles_in_turn(&self, tiles: &mut dyn Iterator<Item = Tile>) {
+        let mut sides = [Side::new(), Side::new()];
+        let sums = sides.as_mut_ptr().cast();
+        for tile in tiles {
+            // SAFETY: the type's promise.
+            unsafe {
+                self.sum_tile(&tile, sums);
+                self.add_sums(&tile, sums, 0..self.y_len());
+            }
+        }
+    }
+
+    #[inline(never)]
+    unsafe fn share_tiles(&self, tiles: &mut dyn Iterator<Item = Tile>, team: usize, scratch: Strided<T>) {
+        while let Some(wave) = Wave::take(&self.a, tiles) {
+            let (mut starts, mut total, mut changed) = ([0; Wave::MOST], 0, usize::MAX..0);
+            for (start, tile) in starts.iter_mut().zip(wave.tiles()) {
+                *start = total;
+                for output in self.outputs(tile).into_iter().filter(|output| !output.is_empty()) {
+                    total += output.len().next_multiple_of(GRAIN);
+                    changed = changed.start.min(output.start)..changed.end.max(output.end);
+                }
+            }
+            // SAFETY: each tile has its own scratch, and y is not written meanwhile.
+            wave.share(team, &|index, tile| unsafe { self.sum_tile(tile, scratch.skip(starts[index]).ptr) });
+
+            let adders = team.min(total.div_ceil(2 * size_of::<Side>() / size_of::<T>()));
+            let share = changed.len().div_ceil(adders).next_multiple_of(GRAIN);
+            threads::each_member(adders, &|member| {
+                let first = changed.start + member * share;
+                for (&start, tile) in starts.iter().zip(wave.tiles()) {
+                    // SAFETY: each member has its own part of y.
+                    unsafe { self.add_sums(tile, scratch.skip(start).ptr, first..first + share) };
+                }
+            });
+        }
+    }
+
+    /// The parts of y that a tile's rows and its columns add to. In scratch, each one's sums are rounded up to a grain.
+    fn outputs(&self, tile: &Tile) -> [Range<usize>; 2] {
+        [
+            if self.form == Form::Transposed { 0..0 } else { tile.rows.clone() },
+            if self.form == Form::Straight { 0..0 } else { tile.cols.clone() },
+        ]
+    }
+
+    #[inline(never)]
+    unsafe fn sum_tile(&self, tile: &Tile, sums: *mut T) {
+        let col_sums = sums.wrapping_add(self.outputs(tile)[0].len().next_multiple_of(GRAIN));
+        // SAFETY: the caller's promise.
+        unsafe {
+            self.sum(&tile.of(&self.a), self.x.skip(tile.rows.start), self.x.skip(tile.cols.start), sums, col_sums)
+        }
+    }
+
+    /// Adds a tile's sums to the elements of y that lie in `part`.
+    unsafe fn add_sums(&self, tile: &Tile, sums: *mut T, part: Range<usize>) {
+        let within = |range: &Range<usize>| range.start.max(part.start)..range.end.min(part.end);
+        let mut sums = Strided::contiguous(sums);
+        // SAFETY: the caller's promise.
+        unsafe {
+            // The tile with the diagonal is the last to read these elements of x, and the first to add to them.
+            if self.in_place.is_some() && tile.rows.contains(&tile.cols.start) {
+                let own = within(&tile.cols);
+                scale(own.len(), self.beta, self.y.skip(own.start));
+            }
+            for output in self.outputs(tile) {
+                let own = within(&output);
+                if !own.is_empty() {
+                    map::axpy(
+                        own.len(),
+                        sums.skip(own.start - output.start),
+                        self.y.skip(own.start),
+                        self.alpha,
+                        false,
+                    );
+                }
+                sums = sums.skip(output.len().next_multiple_of(GRAIN));
+            }
+        }
+    }
+}
+
+/// `y ← β y`, where `β = 0` overwrites.
+#[inline(never)]
+unsafe fn scale<T: Scalar>(len: usize, beta: T, y: Strided<T>) {
+    // SAFETY: the caller's promise.
+    unsafe {
+        if beta == T::ZERO && y.inc == 1 {
+            y.ptr.write_bytes(0, len);
+        } else if beta == T::ZERO {
+            (0..len).for_each(|i| y.skip(i).ptr.write(T::ZERO));
+        } else if beta != T::ONE && len > 0 {
+            map::scale(len, y, y, beta);
+        }
+    }
+}

@@ -1,0 +1,217 @@
+//! Updates of rank one and two, a column at a time. Each element gets the same bits however it is reached.
+
+use super::tiles::{self, Side, Tile, Wave};
+use crate::cpu::lanes::{Factor, Strided, broadcast, for_each_piece, load, misalignment, parts, sign, store};
+use crate::matrix::{Columns, Scalar};
+use crate::simd::entries::entries;
+use crate::simd::{Vector, inlined};
+
+/// From this many vectors in a column, aligning the stores pays for the extra one.
+const ALIGN_FROM: usize = 8;
+
+/// The rank of an update.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Rank {
+    One = 1,
+    Two = 2,
+}
+
+/// `A ← α x yᵀ + A`, and for rank two also the mirror image of `α x yᵀ`.
+///
+/// A is not empty, and the operands must be usable, as the views that they came from promise.
+#[derive(Clone, Copy)]
+pub struct Update<T> {
+    pub a: Columns<T>,
+    pub rank: Rank,
+    pub is_hermitian: bool,
+    pub alpha: T,
+    pub x: Strided<T>,
+    pub y: Strided<T>,
+    pub conjugates_x: bool,
+    pub conjugates_y: bool,
+}
+
+impl<T: Scalar> Update<T> {
+    /// Computes it.
+    #[inline(always)]
+    pub unsafe fn run(self) {
+        let is_contiguous = self.x.inc == 1 && (self.rank == Rank::One || self.y.inc == 1);
+        // SAFETY: the type's promise.
+        unsafe {
+            if is_contiguous && tiles::is_single(&self.a) {
+                self.enter(&self.a, self.x.ptr, self.y.ptr, 0, 0);
+            } else {
+                self.run_in_tiles(is_contiguous);
+            }
+        }
+    }
+
+    #[inline(never)]
+    unsafe fn run_in_tiles(&self, is_contiguous: bool) {
+        // SAFETY: the type's promise, and tiles do not overlap.
+        unsafe {
+            if tiles::is_single(&self.a) {
+                return self.run_tile(&Tile { rows: 0..self.a.rows, cols: 0..self.a.cols });
+            }
+            match tiles::team_size(&self.a) {
+                1 if is_contiguous && self.a.rows < (64 << 10) / size_of::<T>() => {
+                    self.enter(&self.a, self.x.ptr, self.y.ptr, 0, 0);
+                }
+                1 => tiles::tiles(self.a).for_each(|tile| self.run_tile(&tile)),
+                team => self.share_tiles(team),
+            }
+        }
+    }
+
+    #[inline(never)]
+    unsafe fn share_tiles(&self, team: usize) {
+        let mut tiles = tiles::tiles(self.a);
+        while let Some(wave) = Wave::take(&self.a, &mut tiles) {
+            // SAFETY: the type's promise, and tiles do not overlap.
+            wave.share(team, &|_, tile| unsafe { self.run_tile(tile) });
+        }
+    }
+
+    #[inline(never)]
+    unsafe fn run_tile(&self, tile: &Tile) {
+        let (a, mut x_side, mut y_side) = (tile.of(&self.a), Side::new(), Side::new());
+        // SAFETY: the type's promise.
+        unsafe {
+            let x = x_side.gather(a.rows, self.x.skip(tile.rows.start));
+            let y = if self.rank == Rank::Two { y_side.gather(a.rows, self.y.skip(tile.rows.start)) } else { x };
+            self.enter(&a, x, y, tile.rows.start, tile.cols.start);
+        }
+    }
+
+    /// Updates the block `a`, which starts at `(row, col)`. `x` and `y` are the elements that meet its rows.
+    #[inline(always)]
+    unsafe fn enter(&self, a: &Columns<T>, x: *const T, y: *const T, row: usize, col: usize) {
+        // SAFETY: the caller's promise.
+        unsafe {
+            match self.rank {
+                Rank::One => rank_one(self, a, x, row, col),
+                Rank::Two => rank_two(self, a, x, y, row, col),
+            }
+        }
+    }
+}
+
+entries! {
+    unsafe fn rank_one<T, V>(update: &Update<T>, a: &Columns<T>, x: *const T, row: usize, col: usize) {
+        let term = Term::<T, V>::new(update.alpha, (x, update.conjugates_x), (update.y.skip(col), update.conjugates_y));
+        // SAFETY: the caller's promise.
+        unsafe { add_terms(*a, [term], update.is_hermitian, col.wrapping_sub(row)) }
+    }
+
+    unsafe fn rank_two<T, V>(update: &Update<T>, a: &Columns<T>, x: *const T, y: *const T, row: usize, col: usize) {
+        let Update { alpha, is_hermitian, conjugates_x, conjugates_y, .. } = *update;
+        let term = Term::<T, V>::new(alpha, (x, conjugates_x), (update.y.skip(col), conjugates_y));
+        let (by_row, by_col) = ((y, conjugates_y != is_hermitian), (update.x.skip(col), conjugates_x != is_hermitian));
+        let mirror = Term::new(alpha.conj_if(is_hermitian), by_row, by_col);
+        // SAFETY: the caller's promise.
+        unsafe { add_terms(*a, [term, mirror], is_hermitian, col.wrapping_sub(row)) }
+    }
+}
+
+/// An outer product `α u vᵀ`.
+#[derive(Clone, Copy)]
+struct Term<T: Scalar, V> {
+    u: *const T::Real,
+    v: Strided<T>,
+    /// From an element of `v`, the product `α·vⱼ`.
+    alpha: Factor<V>,
+    /// What turns that product's parts into a factor of `u`.
+    signs: Factor<V>,
+}
+
+impl<T: Scalar, V: Vector<Elem = T::Real>> Term<T, V> {
+    /// Each vector comes with whether it is conjugated.
+    #[inline(always)]
+    fn new(alpha: T, (u, conjugates_u): (*const T, bool), (v, conjugates_v): (Strided<T>, bool)) -> Self {
+        let direct = V::splat_pair(T::Real::ONE, sign::<T>(conjugates_u));
+        let signs = Factor { direct, crossed: direct.swap_pairs().neg_even() };
+        Self { u: u.cast(), v, alpha: Factor::new(alpha, conjugates_v), signs }
+    }
+
+    /// The factor of `u` in the next column.
+    #[inline(always)]
+    unsafe fn next_factor(&mut self) -> Factor<V> {
+        // SAFETY: the caller's promise.
+        let product = self.alpha.times::<T>(unsafe { broadcast::<T, V>(self.v.ptr) });
+        self.v = self.v.skip(1);
+        if T::IS_COMPLEX {
+            Factor {
+                direct: product.dup_even().mul(self.signs.direct),
+                crossed: product.dup_odd().mul(self.signs.crossed),
+            }
+        } else {
+            Factor { direct: product, crossed: product }
+        }
+    }
+}
+
+/// Column `j` meets the whole matrix's diagonal in row `j + diagonal`, modulo 2⁶⁴.
+#[inline(always)]
+unsafe fn add_terms<T: Scalar, V: Vector<Elem = T::Real>, const N: usize>(
+    a: Columns<T>,
+    mut terms: [Term<T, V>; N],
+    is_hermitian: bool,
+    diagonal: usize,
+) {
+    let parts = parts::<T>();
+    let (mut column, mut step) = (a.origin, a.step_after(0));
+    for j in 0..a.cols {
+        // Every column of a tile has an element or lies beside the band, so the ends never cross by much.
+        let start = (j as isize - a.above).max(0) as usize * parts;
+        let end = (j as isize + a.below + 1).clamp(0, a.rows as isize) as usize * parts;
+        let (len, lanes) = (end.saturating_sub(start), column.cast::<T::Real>());
+        let mut factors = [terms[0].alpha; N];
+        // SAFETY: only the lanes from `start` to `end` are touched, and they are the column's.
+        unsafe {
+            for (factor, term) in factors.iter_mut().zip(&mut terms) {
+                *factor = term.next_factor();
+            }
+            let updated = inlined!(|at: usize, count: usize| {
+                let mut sum = load(lanes.wrapping_add(at), count);
+                for (factor, term) in factors.iter().zip(&terms) {
+                    sum = factor.times_plus::<T>(load(term.u.add(at), count), sum);
+                }
+                sum
+            });
+            let put = inlined!(|value: V, at: usize, count: usize| store(value, lanes.wrapping_add(at), count));
+            if len < V::LANES {
+                for_each_piece::<T, V>(
+                    len,
+                    inlined!(|at: usize, count: usize| put(updated(start + at, count), start + at, count)),
+                );
+            } else {
+                // The first and last vectors overlap their neighbours. Computed first, they store the same values again.
+                let (last_at, mut at) = (end - V::LANES, start);
+                let last = updated(last_at, V::LANES);
+                if len >= ALIGN_FROM * V::LANES {
+                    let first = updated(start, V::LANES);
+                    at += V::LANES - misalignment::<T, V>(lanes.wrapping_add(start));
+                    while at + V::LANES < last_at {
+                        let pair = (updated(at, V::LANES), updated(at + V::LANES, V::LANES));
+                        put(pair.0, at, V::LANES);
+                        put(pair.1, at + V::LANES, V::LANES);
+                        at += 2 * V::LANES;
+                    }
+                    put(first, start, V::LANES);
+                }
+                for _ in 1..ALIGN_FROM {
+                    if at >= last_at {
+                        break;
+                    }
+                    put(updated(at, V::LANES), at, V::LANES);
+                    at += V::LANES;
+                }
+                put(last, last_at, V::LANES);
+            }
+            if T::IS_COMPLEX && is_hermitian && j.wrapping_add(diagonal) < a.rows {
+                *lanes.wrapping_add(2 * j.wrapping_add(diagonal) + 1) = T::Real::ZERO;
+            }
+        }
+        (column, step) = (column.wrapping_offset(step), step + a.curve);
+    }
+}
