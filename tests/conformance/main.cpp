@@ -60,8 +60,8 @@ const Aspect names{"names", [](const Routine &) { return true; }, nullptr};
 
 std::vector<Test> select_tests(const Options &options) {
     std::vector<Aspect> aspects{names};
-    for (const auto &some : {argument_aspects(), value_aspects(), memory_aspects(), error_aspects(), reduction_aspects(),
-                             rotation_aspects(), auxiliary_aspects()})
+    for (const auto &some : {argument_aspects(), value_aspects(), memory_aspects(), error_aspects(),
+                             reduction_aspects(), rotation_aspects(), auxiliary_aspects()})
         aspects.insert(aspects.end(), some.begin(), some.end());
 
     Filter filter(options);
@@ -100,13 +100,15 @@ Verdict run(const Options &options, const Library &library, const Test &test) {
 
     std::vector<Symbol> present;
     std::string missing;
-    for (const Symbol &symbol : options.cuda ? std::vector{library.cuda_symbol(routine)} : library.standard_symbols(routine)) {
+    for (const Symbol &symbol :
+         options.cuda ? std::vector{library.cuda_symbol(routine)} : library.standard_symbols(routine)) {
         if (symbol.address) present.push_back(symbol);
         else missing += " " + symbol.name;
     }
     if (!missing.empty() && (present.empty() || !aspect.run)) {
         if (options.complete || !aspect.run)
-            std::printf("%s %s: the library lacks%s\n", options.complete ? "FAIL" : "SKIP", current_test.c_str(), missing.c_str());
+            std::printf("%s %s: the library lacks%s\n", options.complete ? "FAIL" : "SKIP", current_test.c_str(),
+                        missing.c_str());
         return options.complete ? Failed : Skipped;
     }
 

@@ -5,7 +5,7 @@ namespace {
 
 void options(Tester &t) {
     // Routines with few options get more rounds.
-    for (std::size_t done = 0; done < 16;)
+    for (int done = 0; done < 16;)
         for (const Case &variant : t.variants(Small)) {
             for (const Case &c : t.through_every_name(variant)) t.run(c);
             ++done;
@@ -29,7 +29,7 @@ void tails(Tester &t) {
 }
 
 void blocked(Tester &t) {
-    for (std::size_t done = 0; done < 16;)
+    for (int done = 0; done < 48;)
         for (const Case &c : t.variants(Medium)) {
             t.run(c);
             ++done;
@@ -53,7 +53,14 @@ void large(Tester &t) {
     static const std::vector<Sizes> by_level[] = {
         {{0, 20'011, 0}, {0, 65'536, 0}, {0, 600'001, 0}},
         {{1061, 1093, 290}, {4999, 45, 7}, {45, 4999, 130}, {3001, 3011, 33}},
-        {{277, 263, 291}, {613, 37, 70}, {37, 613, 70}, {4201, 19, 23}, {19, 4201, 23}, {53, 67, 2111}, {128, 128, 512}},
+        {{209, 213, 401},
+         {409, 401, 41},
+         {613, 37, 70},
+         {37, 613, 70},
+         {4201, 19, 23},
+         {19, 4201, 23},
+         {53, 67, 2111},
+         {128, 128, 512}},
     };
     for (const auto [m, n, k] : by_level[t.routine.level - 1]) {
         Case c = t.draw(t.routine.level == 1 ? Medium : Large);
@@ -93,7 +100,7 @@ std::vector<Case> empty_cases(Tester &t) {
             for (Case &variant : t.variants(Small)) {
                 variant.*parameter.size = t.routine.level == 1 && beta == 1.0 ? -1 : 0;
                 variant.beta = beta;
-                // Small routines go through every name; the others have variants enough.
+                // Level 3 has variants enough to reach every name without this.
                 for (const Case &c : t.through_every_name(variant))
                     if (t.routine.level < 3 || c.symbol == variant.symbol) cases.push_back(c);
             }

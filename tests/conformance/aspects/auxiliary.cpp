@@ -37,7 +37,8 @@ void xerbla_array(Tester &t) {
             take_error_report();
             Frame(symbol).pointer(name.data()).integer(length).integer(7).call();
             const ErrorReport report = take_error_report();
-            require(report.calls == 1 && report.position == 7 && report.routine == name.substr(0, std::min<Index>(length, 32)),
+            require(report.calls == 1 && report.position == 7 &&
+                        report.routine == name.substr(0, std::min<Index>(length, 32)),
                     "called xerbla ", report.calls, " times, last with '", report.routine, "' and ", report.position);
         }
 }

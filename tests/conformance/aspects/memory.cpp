@@ -56,7 +56,7 @@ void null_operands(Tester &t) {
 }
 
 void alignment(Tester &t) {
-    for (Case &c : t.draw(12, 3)) {
+    for (Case &c : t.draw(12, 4, t.routine.level != 2)) {
         c.shift = 0;
         c.other_shifts = {1, t.random.between(2, 15)};
         t.run(c);
@@ -65,7 +65,8 @@ void alignment(Tester &t) {
 
 bool can_alias(const Routine &routine) {
     const bool two_inputs = routine.takes("beta") || routine.takes("real_beta") || routine.takes("y");
-    return routine.level == 1 ? routine.is(InPlace) || routine.is(KeepsZeros) : two_inputs && !routine.stem.ends_with("rk");
+    return routine.level == 1 ? routine.is(InPlace) || routine.is(KeepsZeros)
+                              : two_inputs && !routine.stem.ends_with("rk");
 }
 
 bool writes_arrays(const Routine &routine) { return has_arrays(routine) && routine.returns == Returns::Nothing; }

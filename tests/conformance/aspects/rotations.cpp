@@ -50,7 +50,8 @@ void check_rotg(const Symbol &symbol, Precision p, Value given_a, Value given_b)
 
 void rotg(Tester &t) {
     const Precision p = t.routine.precision;
-    const double sizes[] = {0, 1, 3, p.largest() / 4, std::sqrt(p.largest()), std::sqrt(p.least_normal()), p.least_normal() * 16};
+    const double sizes[] = {
+        0, 1, 3, p.largest() / 4, std::sqrt(p.largest()), std::sqrt(p.least_normal()), p.least_normal() * 16};
     const Value phases[] = {1, -1, {0, 1}, {0.6, -0.8}};
     for (const Symbol &symbol : t.symbols) {
         for (const double a : sizes)
@@ -79,11 +80,14 @@ void check_rotmg(const Symbol &symbol, Precision p, const Weighted &given) {
 
     const long double e1 = d1_cell.real(), e2 = d2_cell.real(), new_x = x_cell.real();
     const auto [h11, h21, h12, h22] = Rotm::decode(param);
-    if (d1 >= 0 && d2 * y == 0) return require(param[0] == -2 && e1 == d1 && e2 == d2 && new_x == x, "expected flag -2 and no change");
+    if (d1 >= 0 && d2 * y == 0)
+        return require(param[0] == -2 && e1 == d1 && e2 == d2 && new_x == x, "expected flag -2 and no change");
     if (d1 < 0 || d1 * x * x + d2 * y * y <= 0)
-        return require(param == std::array<double, 5>{-1} && e1 == 0 && e2 == 0 && new_x == 0, "expected flag -1 and zeros");
+        return require(param == std::array<double, 5>{-1} && e1 == 0 && e2 == 0 && new_x == 0,
+                       "expected flag -1 and zeros");
 
-    require(param[0] == -1 || param[0] == (std::abs(d1 * x * x) > std::abs(d2 * y * y) ? 0 : 1), "the flag is ", param[0]);
+    require(param[0] == -1 || param[0] == (std::abs(d1 * x * x) > std::abs(d2 * y * y) ? 0 : 1), "the flag is ",
+            param[0]);
     const auto sum = [&](const char *name, long double first, long double second, long double want) {
         expect_near(p, name, first + second, want, std::abs(first) + std::abs(second));
     };
@@ -99,17 +103,18 @@ void check_rotmg(const Symbol &symbol, Precision p, const Weighted &given) {
 
 void rotmg(Tester &t) {
     const Weighted cases[] = {
-        {-1, 2, 3, 4}, {-1, 0, 3, 0},                     // A negative d1.
-        {1, 0, 3, 4}, {1, 2, 3, 0}, {0, 0, 0, 0},         // Nothing to zero.
-        {2, -1, 3, 1}, {1, -2, 1, 3},                     // A negative d2: possible, and not.
-        {0, 2, 3, 4}, {1, 2, 0, 4}, {2, 2, 3, -3},        // The second row leads, or ties.
-        {1e9, 1, 3, 4}, {1e-9, 1, 1e6, 4}, {1, 1e9, 3, 4}, {1, 1e-9, 3, 1e6}, // One rescaling of the first weight.
-        {1, 1e9, 1e6, 4}, {1, 1e-9, 3, 4}, {1e9, 1, 3, 1e6}, {1e-9, 1, 3, 4}, // And of the second.
+        {-1, 2, 3, 4},    {-1, 0, 3, 0},                                          // A negative d1.
+        {1, 0, 3, 4},     {1, 2, 3, 0},      {0, 0, 0, 0},                        // Nothing to zero.
+        {2, -1, 3, 1},    {1, -2, 1, 3},                                          // A negative d2: possible, and not.
+        {0, 2, 3, 4},     {1, 2, 0, 4},      {2, 2, 3, -3},                       // The second row leads, or ties.
+        {1e9, 1, 3, 4},   {1e-9, 1, 1e6, 4}, {1, 1e9, 3, 4},   {1, 1e-9, 3, 1e6}, // One rescaling of the first weight.
+        {1, 1e9, 1e6, 4}, {1, 1e-9, 3, 4},   {1e9, 1, 3, 1e6}, {1e-9, 1, 3, 4},   // And of the second.
     };
     for (const Symbol &symbol : t.symbols) {
         for (const Weighted &given : cases) check_rotmg(symbol, t.routine.precision, given);
         for (int i = 0; i < 100; ++i)
-            check_rotmg(symbol, t.routine.precision, {t.random.positive(), t.random.positive(), t.random.real(), t.random.real()});
+            check_rotmg(symbol, t.routine.precision,
+                        {t.random.positive(), t.random.positive(), t.random.real(), t.random.real()});
     }
 }
 
@@ -120,7 +125,8 @@ void rotmg_rescaled(Tester &t) {
             for (const double d2 : weights)
                 // Both rows weigh about the same, so either may lead.
                 for (int i = 0; i < 4; ++i)
-                    check_rotmg(symbol, t.routine.precision, {d1, d2, t.random.real() / std::sqrt(d1), t.random.real() / std::sqrt(d2)});
+                    check_rotmg(symbol, t.routine.precision,
+                                {d1, d2, t.random.real() / std::sqrt(d1), t.random.real() / std::sqrt(d2)});
 }
 
 bool is_rotmg(const Routine &routine) { return routine.stem == "rotmg"; }

@@ -20,10 +20,35 @@ constexpr Range size_ranges[3][3] = {
 /// Prime, so that thinning does not fall in step with a loop over options.
 constexpr int quick_thinning = 7;
 
+/// Roughly the multiplications in a case of Level 2 or 3.
+Index work(const Case &c) {
+    const Problem problem = c.routine->problem(c);
+    if (c.routine->level == 2) return problem[A].shape.rows * problem[A].shape.width();
+    const Shape &output = problem.operands.back().shape;
+    return output.rows * output.columns * (c.routine->takes("k") ? c.k : problem[A].shape.rows);
+}
+
+/// Redraws the sizes, each on a logarithmic scale, which gives the thin and flat shapes that have paths of their own.
+void skew(Case &c, Random &random) {
+    const Index budget = c.routine->level == 2 ? 60'000 : 2'000'000;
+    do {
+        for (const Parameter &parameter : c.routine->parameters)
+            if (parameter.size) c.*parameter.size = random.between(1, Index(2) << random.between(0, 10));
+    } while (work(c) > budget || work(c) < budget / 64);
+}
+
 } // namespace
 
 Case Tester::draw(Scale scale) {
-    Case c{.routine = &routine, .precision = routine.precision};
+    Case c;
+    for (const Parameter &parameter : routine.parameters)
+        if (parameter.kind == Option) c.*parameter.option = random.pick(routine.choices(parameter));
+    return complete(c, scale);
+}
+
+Case Tester::complete(Case c, Scale scale) {
+    c.routine = &routine;
+    c.precision = routine.precision;
     c.symbol = &symbols[random.between(0, Index(symbols.size()) - 1)];
     c.seed = random.bits();
     c.lower_case = random.coin();
@@ -34,17 +59,18 @@ Case Tester::draw(Scale scale) {
     const bool contiguous = scale == Large || random.coin();
     const auto [low, high] = size_ranges[routine.level - 1][scale];
     for (const Parameter &parameter : routine.parameters) {
-        if (parameter.kind == Option) c.*parameter.option = random.pick(routine.choices(parameter));
         if (parameter.kind == Size) c.*parameter.size = random.between(low, high);
         if (parameter.scalar) c.*parameter.scalar = random.value();
-        if (parameter.kind == Stride && parameter.role < X) c.spacing[parameter.role] = random.pick(std::array{0, 0, 1, 6});
+        if (parameter.kind == Stride && parameter.role < X)
+            c.spacing[parameter.role] = random.pick(std::array{0, 0, 1, 6});
         if (parameter.kind == Stride && parameter.role >= X)
             c.spacing[parameter.role] = contiguous ? 1 : random.pick(std::array{-3, -2, -1, 1, 2, 3});
     }
-    if (c.symbol->fortran()) c.layout = 'C';
+    c.layout = c.symbol->fortran() || routine.level == 1 || random.coin() ? 'C' : 'R';
     // The widths of bands, from none to more than the matrix has.
     if (routine.level == 2)
         for (Index *width : {&c.k, &c.kl, &c.ku}) *width = random.between(scale == Large ? *width / 2 : 0, *width);
+    if (scale == Medium && routine.level > 1 && random.coin()) skew(c, random);
 
     if (routine.takes("param")) {
         const double flag = double(random.between(-1, 1)), unused = NAN;
@@ -56,24 +82,21 @@ Case Tester::draw(Scale scale) {
 
 std::vector<Case> Tester::draw(int small, int medium, int large) {
     std::vector<Case> cases;
-    for (int i = 0; i < small + medium + large; ++i) cases.push_back(draw(i < small ? Small : i < small + medium ? Medium : Large));
+    for (int i = 0; i < small + medium + large; ++i)
+        cases.push_back(draw(i < small ? Small : i < small + medium ? Medium : Large));
     return cases;
 }
 
 std::vector<Case> Tester::variants(Scale scale) {
-    std::vector<Case> cases{draw(scale)};
+    std::vector<Case> cases{Case{}};
     for (const Parameter &parameter : routine.parameters) {
         if (parameter.kind != Option || parameter.name == "layout") continue;
         std::vector<Case> extended;
         for (const Case &c : cases)
-            for (const char letter : routine.choices(parameter)) {
-                Case &variant = extended.emplace_back(draw(scale));
-                for (const auto option : {&Case::side, &Case::uplo, &Case::transa, &Case::transb, &Case::diag})
-                    variant.*option = c.*option;
-                variant.*parameter.option = letter;
-            }
+            for (const char letter : routine.choices(parameter)) extended.emplace_back(c).*parameter.option = letter;
         cases = std::move(extended);
     }
+    for (Case &c : cases) c = complete(c, scale);
     return cases;
 }
 

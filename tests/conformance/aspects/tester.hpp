@@ -7,7 +7,7 @@
 /// Optimised libraries have a path for each.
 enum Scale {
     Small,  ///< Around a vector or a register tile.
-    Medium, ///< Many tiles.
+    Medium, ///< Many tiles, in any proportions.
     Large,  ///< Worth threads.
 };
 
@@ -34,6 +34,9 @@ class Tester {
     Random random;
 
   private:
+    /// Draws everything but the options.
+    Case complete(Case c, Scale scale);
+
     const Memory memory;
     const bool quick;
     int offered = 0;

@@ -53,6 +53,7 @@ void ill_conditioned(Tester &t) {
     for (Case &c : t.variants(Medium)) {
         // The inverse grows threefold with each row, and must stay finite.
         (t.routine.level == 3 && c.side == 'L' ? c.m : c.n) = t.random.between(20, 48);
+        c.k = c.n / 2;
         c.data = Data::IllConditioned;
         c.alpha = 1;
         t.run(c);

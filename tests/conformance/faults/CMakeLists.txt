@@ -10,7 +10,8 @@ endfunction()
 
 function(plant fault routine aspect complaint)
   add_faulty_run(${fault} --only ${aspect} ${routine})
-  set_tests_properties(fault.${fault} PROPERTIES PASS_REGULAR_EXPRESSION "FAIL ${routine} ${aspect}: [^\n]*${complaint}")
+  set_tests_properties(fault.${fault} PROPERTIES
+    PASS_REGULAR_EXPRESSION "FAIL ${routine} ${aspect}: [^\n]*${complaint}")
 endfunction()
 
 # The control: with nothing planted, the same routines pass.

@@ -65,8 +65,8 @@ void cblas_zherk(int layout, int uplo, int trans, int n, int k, double alpha, co
     if (planted("imaginary_diagonal")) c[1] = 1e-300;
 }
 
-void cblas_zgemv(int layout, int trans, int m, int n, const void *alpha, const void *a, int lda, const void *x, int incx,
-                 const void *beta, void *y, int incy) {
+void cblas_zgemv(int layout, int trans, int m, int n, const void *alpha, const void *a, int lda, const void *x,
+                 int incx, const void *beta, void *y, int incy) {
     if (planted("forgets_conjugate") && layout == RowMajor && trans == ConjTrans) trans = Trans;
     if (planted("ignores_direction")) incx = abs(incx);
     SOUND(cblas_zgemv)(layout, trans, m, n, alpha, a, lda, x, incx, beta, y, incy);
@@ -74,7 +74,8 @@ void cblas_zgemv(int layout, int trans, int m, int n, const void *alpha, const v
 
 /* Solves through the inverse, column by column of the identity. */
 void cblas_dtrsv(int layout, int uplo, int trans, int diag, int n, const double *a, int lda, double *x, int incx) {
-    if (!planted("inverts_triangle") || incx != 1) return SOUND(cblas_dtrsv)(layout, uplo, trans, diag, n, a, lda, x, incx);
+    if (!planted("inverts_triangle") || incx != 1)
+        return SOUND(cblas_dtrsv)(layout, uplo, trans, diag, n, a, lda, x, incx);
     double b[n], column[n];
     memcpy(b, x, sizeof b);
     memset(x, 0, sizeof b);

@@ -82,7 +82,8 @@ std::vector<Extent> pages_with_elements(const Array &array) {
     array.shape.for_each([&](Index i, Index j) {
         // A complex number may straddle two pages.
         for (const Index byte : {Index(0), array.precision.bytes() - 1})
-            if (const Index page = (array.byte_offset(i, j) + byte) / Region::page(); pages.empty() || page != pages.back())
+            if (const Index page = (array.byte_offset(i, j) + byte) / Region::page();
+                pages.empty() || page != pages.back())
                 pages.push_back(page);
     });
     std::ranges::sort(pages);
@@ -159,8 +160,9 @@ void Arrays::check_surroundings() const {
         if (!array.written) continue;
         for (const Extent &extent : buffers[array.buffer].extents) {
             const std::byte *damage = find_damage(array.precision, array.own + extent.begin, array.own + extent.end);
-            require(damage == array.own + extent.end, "wrote between or beside the elements of ", role_names[array.role],
-                    ", near offset ", (damage - array.own - array.origin) / array.precision.bytes());
+            require(damage == array.own + extent.end, "wrote between or beside the elements of ",
+                    role_names[array.role], ", near offset ",
+                    (damage - array.own - array.origin) / array.precision.bytes());
         }
     }
 }

@@ -59,7 +59,8 @@ void fill(const Case &c, const Problem &problem, const Arrays &arrays) {
     Random random(c.seed);
     for (const Array &array : arrays.all)
         if (array.read)
-            array.shape.for_each([&](Index i, Index j) { array.store(i, j, element(c, problem, array, i, j, random)); });
+            array.shape.for_each(
+                [&](Index i, Index j) { array.store(i, j, element(c, problem, array, i, j, random)); });
     for (const Plant &planted : c.plants)
         if (arrays[planted.role].read) plant(arrays[planted.role], planted);
     if (c.data == Data::IllConditioned) make_solution_modest(c, problem, arrays);

@@ -9,8 +9,8 @@
 #error "Frame relies on the calling conventions of x86-64 and AArch64 Linux"
 #endif
 
-/// Collects arguments in a symbol's convention. Both supported ABIs pass integers and floating-point numbers in separate
-/// sequences and let a callee ignore extra ones, so a single function type fits every routine.
+/// Collects arguments in a symbol's convention. Both supported ABIs pass integers and floating-point numbers in
+/// separate sequences and let a callee ignore extra ones, so a single function type fits every routine.
 class Frame {
   public:
     explicit Frame(const Symbol &symbol);

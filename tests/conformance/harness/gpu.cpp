@@ -29,7 +29,8 @@ void *primary_context() {
 } // namespace
 
 GpuCopy::GpuCopy(const Buffer &buffer)
-    : offset(buffer.extents.front().begin), bytes(buffer.extents.front().end - offset), host(buffer.region->own + offset) {
+    : offset(buffer.extents.front().begin), bytes(buffer.extents.front().end - offset),
+      host(buffer.region->own + offset) {
     static void *const context = primary_context();
     driver("cuCtxSetCurrent", context);
     driver("cuMemAlloc_v2", &address, bytes);

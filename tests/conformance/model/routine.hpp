@@ -86,7 +86,8 @@ struct Family {
     Returns returns = Returns::Nothing;
 };
 
-inline constexpr std::array<const char *, 4> All{"s", "d", "c", "z"}, Reals{"s", "d"}, Complexes{nullptr, nullptr, "c", "z"};
+inline constexpr std::array<const char *, 4> All{"s", "d", "c", "z"}, Reals{"s", "d"},
+    Complexes{nullptr, nullptr, "c", "z"};
 
 /// A family in one precision.
 struct Routine : Family {

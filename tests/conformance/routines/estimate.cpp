@@ -12,7 +12,9 @@ bool close(long double got, long double want, long double tolerance) {
 }
 
 [[noreturn]] void reject(Label label, Value got, Wide want, const std::string &why) {
-    const std::string place = label.i < 0 ? "" : label.j < 0 ? text('[', label.i, ']') : text('[', label.i, ',', label.j, ']');
+    const std::string place = label.i < 0   ? ""
+                              : label.j < 0 ? text('[', label.i, ']')
+                                            : text('[', label.i, ',', label.j, ']');
     throw Failure(text(label.name, place, " is ", got, ", expected ", want, why));
 }
 
@@ -82,6 +84,7 @@ void expect(const Case &c, Label label, Value got, Wide want, Wide tolerance) {
     expect_parts(label, got, want, tolerance);
     if (c.data == Data::Positive && c.rounding != FE_TONEAREST) {
         const long double excess = got.real() - want.real(), oracle_error = tolerance.real() / 1024;
-        if ((c.rounding == FE_UPWARD ? -excess : excess) > oracle_error) reject(label, got, want, ": rounded the wrong way");
+        if ((c.rounding == FE_UPWARD ? -excess : excess) > oracle_error)
+            reject(label, got, want, ": rounded the wrong way");
     }
 }

@@ -88,7 +88,8 @@ Estimate inner_product(const Case &c, Matrix x, const Matrix &y, bool conjugate)
 }
 
 template <bool conjugate> void check_dot(const Case &c, const Problem &, const Outcome &outcome) {
-    expect_sum(c, {"the result"}, outcome.result, inner_product(c, outcome.before[X], outcome.before[Y], conjugate), c.n);
+    expect_sum(c, {"the result"}, outcome.result, inner_product(c, outcome.before[X], outcome.before[Y], conjugate),
+               c.n);
 }
 
 /// dsdot and sdsdot work in double; only the latter adds sb and rounds to float, once.
