@@ -12,7 +12,7 @@ SONAME := libtileblas.so.$(firstword $(subst ., ,$(VERSION)))
 LIBRARY := $(BUILD)/lib/libtileblas.so
 COMMAND := $(BUILD)/bin/tileblas
 
-.PHONY: all demo test test-rust test-library test-quick-programs test-programs bench header lint clean
+.PHONY: all demo test test-rust test-library test-conformance test-quick-programs test-programs bench header lint clean
 .NOTPARALLEL:
 .DEFAULT_GOAL := all
 
@@ -23,7 +23,7 @@ packages.cmake := cmake
 packages.numpy := 'numpy>=2'
 packages.numpy1 := 'numpy==1.26.*; python_version < "3.13"' pytest
 packages.scipy := scipy scikit-learn pytest hypothesis
-packages.lint := ruff mypy 'numpy>=2' pytest
+packages.lint := 'ruff==0.17.*' 'mypy==2.*' 'numpy>=2' pytest
 
 $(addprefix $(TOOLS)/,cuda cmake numpy numpy1 scipy lint): $(TOOLS)/%:
 	rm -rf $@.part
@@ -61,7 +61,7 @@ all: $(call fetched,cuda,$(NVCC))
 	install -CD $(RELEASE)/tileblas $(COMMAND)
 	install -CD $(RELEASE)/libtileblas.so $(BUILD)/lib/$(SONAME)
 	ln -sf $(SONAME) $(LIBRARY)
-	objcopy $(REPLACEABLE:%=--weaken-symbol=%) --remove-section=.llvmbc --remove-section=.llvmcmd \
+	@objcopy $(REPLACEABLE:%=--weaken-symbol=%) --remove-section=.llvmbc --remove-section=.llvmcmd \
 	    $(RELEASE)/libtileblas.a $(BUILD)/lib/libtileblas.a
 
 include packaging/install.mk
@@ -87,7 +87,7 @@ bench: all $(PEERS)
 
 # Testing.
 
-test: test-rust test-library test-quick-programs
+test: test-rust test-library test-conformance test-quick-programs
 
 test-rust: all
 	$(CARGO) test --release --package tileblas --package tileblas-bench
@@ -99,6 +99,15 @@ test-library: all $(call fetched,cmake,$(CMAKE))
 	$(CMAKE) --build $(BUILD)/tests --parallel $(JOBS)
 	$(CTEST) --test-dir $(BUILD)/tests $(ARGS)
 
+# The faults that the suite plants in a library of its own have nothing to do with our instruction sets.
+test-conformance: all $(call fetched,cmake,$(CMAKE))
+	$(CMAKE) -S tests/conformance -B $(BUILD)/conformance --log-level=WARNING -DBLAS_LIBRARY=$(LIBRARY) -DBLAS_COMPLETE=ON
+	$(CMAKE) --build $(BUILD)/conformance --parallel $(JOBS)
+	$(CTEST) --test-dir $(BUILD)/conformance --progress --label-regex faults
+	set -e; for isa in portable avx2 avx512; do \
+	    TILEBLAS_ISA=$$isa $(CTEST) --test-dir $(BUILD)/conformance --progress --label-exclude faults $(ARGS); \
+	done
+
 PYTEST := PYTHONPATH=$(TOOLS)/scipy $(PYTHON) -m pytest tests/programs -ra -p no:cacheprovider -p no:hypothesispytest
 WHEELS := $(addprefix $(TOOLS)/,numpy numpy1 scipy)
 
@@ -109,9 +118,9 @@ test-programs: all $(WHEELS) $(PEERS) $(TOOLS)/reference
 	PYTHONPATH=$(TOOLS)/scipy $(PYTHON) tests/programs/compare_speed.py
 	$(PYTEST) --basetemp $(BUILD)/programs $(ARGS)
 
-lint: $(TOOLS)/lint $(call fetched,cuda,$(NVCC))
+lint: $(TOOLS)/lint
 	$(CARGO) fmt --all --check
-	$(CARGO) clippy --workspace --all-targets -- --deny warnings
+	NVCC= $(CARGO) clippy --workspace --all-targets -- --deny warnings
 	$(TOOLS)/lint/bin/ruff check .
 	$(TOOLS)/lint/bin/ruff format --check .
 	PYTHONPATH=$(TOOLS)/lint $(PYTHON) -m mypy $$(git ls-files '*.py')

@@ -1,5 +1,5 @@
 ! Solves a system over MPI ranks, with tileblas as the BLAS of each:
-!   mpifort scalapack.f90 -o scalapack -lscalapack-openmpi
+!   gfortran scalapack.f90 -o scalapack -lscalapack-openmpi
 !   mpirun -np 2 tileblas run -- ./scalapack
 program solve
     implicit none

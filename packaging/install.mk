@@ -34,6 +34,7 @@ uninstall:
 	rm -rf "$(root)/include/tileblas" "$(lib)/cmake/tileblas"
 
 DIST := $(BUILD)/dist
+MANUAL := $(wildcard README.md LICENSE CHANGELOG.md docs/*.md)
 STAGE := $(BUILD)/stage
 TARBALL := tileblas-$(VERSION)-$(shell uname -m)-linux
 
@@ -42,7 +43,7 @@ dist: dist-tar dist-deb
 dist-tar: all
 	rm -rf $(STAGE) && mkdir -p $(DIST)
 	$(MAKE) --old-file=all install DESTDIR=$(STAGE) PREFIX=/$(TARBALL) LIBDIR=lib
-	install -Dm644 -t $(STAGE)/$(TARBALL)/share/doc/tileblas $(wildcard README.md LICENSE)
+	install -Dm644 -t $(STAGE)/$(TARBALL)/share/doc/tileblas $(MANUAL)
 	tar -czf $(DIST)/$(TARBALL).tar.gz --owner=0 --group=0 -C $(STAGE) $(TARBALL)
 
 # The newest version of the C library that the binaries ask for.
@@ -53,7 +54,7 @@ dist-deb: override LIBDIR = lib/$(MULTIARCH)
 dist-deb: all
 	rm -rf $(STAGE) && mkdir -p $(DIST)
 	$(MAKE) --old-file=all install DESTDIR=$(STAGE) PREFIX=/usr LIBDIR=$(LIBDIR)
-	install -Dm644 -t $(STAGE)/usr/share/doc/tileblas $(wildcard README.md LICENSE)
+	install -Dm644 -t $(STAGE)/usr/share/doc/tileblas $(MANUAL)
 	for name in control postinst prerm triggers; do \
 	    $(call fill,packaging/deb/$$name.in,$(STAGE)/DEBIAN/$$name,$(DEBIAN)); \
 	done

@@ -1,10 +1,10 @@
 """Where things are, and how a program is run on tileblas."""
 
 import os
+import platform
 import re
 import shutil
 import subprocess
-import sysconfig
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
@@ -15,7 +15,7 @@ LIBRARY = ROOT / "build/lib/libtileblas.so"
 COMMAND = ROOT / "build/bin/tileblas"
 TOOLS = ROOT / "build/tools"
 PEERS = Path(os.environ.get("PEERS", TOOLS / "peers")) / "lib"
-DEBIAN = Path("/usr/lib") / sysconfig.get_config_var("MULTIARCH")
+DEBIAN = Path("/usr/lib") / f"{platform.machine()}-linux-gnu"
 
 PRELOAD = {"LD_PRELOAD": str(LIBRARY)}
 SUMMARY = {"TILEBLAS_LOG": "summary"}
@@ -51,6 +51,7 @@ def run(
         stderr=subprocess.STDOUT,
         text=True,
         errors="replace",
+        check=False,
     )
     assert result.returncode == 0 or not check, f"{command} ended with {result.returncode}:\n{result.stdout[-4000:]}"
     return result.stdout

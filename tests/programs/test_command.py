@@ -15,7 +15,7 @@ PRODUCT = "import numpy; numpy.ones((9, 8)) @ numpy.ones((8, 7))"
 
 
 def status(*words: str | Path) -> tuple[int, str]:
-    result = subprocess.run([COMMAND, *words], capture_output=True, text=True)
+    result = subprocess.run([COMMAND, *words], capture_output=True, text=True, check=False)
     return result.returncode, result.stderr
 
 
@@ -36,8 +36,8 @@ def test_a_program_without_calls_gets_the_reasons() -> None:
 def test_arguments_input_and_an_existing_preload_pass_through() -> None:
     script = 'printf "%s|" "$@" "$LD_PRELOAD" "$(cat)"'
     words = [os.fsencode(COMMAND), b"run", b"sh", b"-c", script.encode(), b"sh", b"--help", b"a b", b"", b"\xff"]
-    result = subprocess.run(words, env={**os.environ, "LD_PRELOAD": "libm.so.6"}, input=b"in", capture_output=True)
-    assert result.stdout == b"--help|a b||\xff|libm.so.6:" + os.fsencode(LIBRARY.resolve()) + b"|in|"
+    output = subprocess.check_output(words, env={**os.environ, "LD_PRELOAD": "libm.so.6"}, input=b"in")
+    assert output == b"--help|a b||\xff|libm.so.6:" + os.fsencode(LIBRARY.resolve()) + b"|in|"
 
 
 @pytest.mark.parametrize(("script", "expected"), [("exit 42", 42), ("kill -TERM $$", -15), ("kill -KILL $$", -9)])

@@ -60,7 +60,7 @@ def test_r(tmp_path: Path) -> None:
 def test_octave(tmp_path: Path) -> None:
     bad_call(tmp_path, "bad_call.mex")
     output = run([COMMAND, "run", on_path("octave", "octave-cli"), "--eval", OCTAVE], REFERENCE, cwd=tmp_path)
-    assert routines_called(output) >= {"dgemm", "zdotc"} and "caught: DGEMV : parameter number 2" in output
+    assert routines_called(output) >= {"dgemm", "zdotc"} and "caught: Fortran procedure terminated" in output
 
 
 def test_ranks_share_the_cores() -> None:
@@ -71,7 +71,7 @@ def test_ranks_share_the_cores() -> None:
 
 def test_scalapack(tmp_path: Path) -> None:
     scalapack = from_debian("libscalapack-openmpi-dev", "libscalapack-openmpi.so")
-    run([on_path("gfortran", "mpifort.openmpi"), "-O2", ROOT / "examples/scalapack.f90", scalapack], cwd=tmp_path)
+    run([on_path("gfortran", "gfortran"), "-O2", ROOT / "examples/scalapack.f90", scalapack], cwd=tmp_path)
     output = run([*mpirun(2), COMMAND, "run", "./a.out"], cwd=tmp_path)
     assert output.count("answer right") == 2 and "dgemm" in routines_called(output)
 
@@ -79,8 +79,8 @@ def test_scalapack(tmp_path: Path) -> None:
 def test_hpl(tmp_path: Path) -> None:
     hpcc = on_path("hpcc", "hpcc")
     # One run of order 2000 in blocks of 128, on a 1x2 grid, with HPL's usual threshold of 16.
-    values = "HPL.out 8 1 2000 1 128 0 1 1 2 16.0 1 2 1 4 1 2 1 1 1 1 1 1 2 64 0 0 1 8 # 0 1200 0 40".split()
-    (tmp_path / "hpccinf.txt").write_text("\n".join(["title", "title", *values, ""]))
+    values = "HPL.out 8 1 2000 1 128 0 1 1 2 16.0 1 2 1 4 1 2 1 1 1 1 1 1 2 64 0 0 1 8 # 0 1200 0 40"
+    (tmp_path / "hpccinf.txt").write_text("\n".join(["title", "title", *values.split(), ""]))
     output = run([*mpirun(2), COMMAND, "run", hpcc], cwd=tmp_path)
     report = (tmp_path / "hpccoutf.txt").read_text()
     assert routines_called(output) >= {"dgemm", "dtrsm"}

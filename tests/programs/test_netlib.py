@@ -33,4 +33,4 @@ def test_every_check_passes(way: str, isa: str, tmp_path: Path) -> None:
 
     lines = reports.splitlines()
     assert [line for line in lines if re.search(r"FAIL|FATAL|SUSPECT|\*\*\*\*", line)] == []
-    assert sum("PASS" in line for line in lines) == CHECKS
+    assert len(re.findall(r"PASSED|- PASS -", reports)) == CHECKS

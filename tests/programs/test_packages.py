@@ -74,7 +74,9 @@ def test_pkg_config_and_the_launcher(prefix: Path, tmp_path: Path) -> None:
 
 
 def test_static_linking(prefix: Path, tmp_path: Path) -> None:
-    options = [word.replace("-ltileblas", "-l:libtileblas.a") for word in flags(prefix, "--cflags", "--libs", "--static")]
+    options = [
+        word.replace("-ltileblas", "-l:libtileblas.a") for word in flags(prefix, "--cflags", "--libs", "--static")
+    ]
     run(["cc", EXAMPLES / "multiply.c", *options], cwd=tmp_path)
     assert run([tmp_path / "a.out"]) == PRODUCT
 
