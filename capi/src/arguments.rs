@@ -53,7 +53,8 @@ macro_rules! reads {
 reads! {
     [] i64 => isize, |int, _| int as isize;
     [] IntSlot => isize, |slot, width| if width == Width::Wide { slot.0 } else { slot.0 as c_int as isize };
-    [] *const c_int => isize, |int, width| if width == Width::Wide { *int.cast::<i64>() as isize } else { *int as isize };
+    [] *const c_int => isize, |int, width|
+        if width == Width::Wide { *int.cast::<i64>() as isize } else { *int as isize };
     [E, C] MaybeUninit<E> => Code<C>, |number, _| Code(*number.as_ptr().cast(), PhantomData);
     [C: Choice] *const c_char => Code<C>, |letter, _| Code::of_letter(*letter.cast());
     [] f32 => f32, |number, _| number;

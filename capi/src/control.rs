@@ -32,7 +32,7 @@ pub extern "C" fn tileblas_set_num_threads(limit: c_int) {
     tileblas::set_num_threads(positive(limit));
 }
 
-/// Limits the threads of calls from this thread; below 1, the process's limit applies again. Returns the last one, or 0.
+/// Limits the threads of this thread's calls, or below 1 removes that limit. Returns the last one, or 0.
 #[unsafe(no_mangle)]
 pub extern "C" fn tileblas_set_num_threads_local(limit: c_int) -> c_int {
     tileblas::set_num_threads_local(positive(limit)).map_or(0, |last| last.get() as c_int)

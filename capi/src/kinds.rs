@@ -86,7 +86,9 @@ macro_rules! checked {
     (Uplo $arg:ident) => { checked!(option $arg, |_| true) };
     (Diag $arg:ident) => { checked!(option $arg, |_| true) };
     (Side $arg:ident) => { checked!(option $arg, |_| true) };
-    (SymmetricTrans $arg:ident) => { checked!(option $arg, |op| !T::IS_COMPLEX || op != crate::options::Trans::Adjoint) };
+    (SymmetricTrans $arg:ident) => {
+        checked!(option $arg, |op| !T::IS_COMPLEX || op != crate::options::Trans::Adjoint)
+    };
     (HermitianTrans $arg:ident) => { checked!(option $arg, |op| op != crate::options::Trans::Transpose) };
     (option $arg:ident, $accepts:expr) => { $arg.check(stringify!($arg), $accepts)? };
     (Size $arg:ident) => { checked!(Stride $arg).at_least(0)? };

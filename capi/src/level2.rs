@@ -114,7 +114,10 @@ rank_one!(Real: syr [s ssyr, d dsyr], spr [s sspr, d dspr]);
 rank_one!(Scalar: her [c cher, z zher], hpr [c chpr, z zhpr]);
 
 macro_rules! triangular {
-    (#[doc = $doc:literal] $dense:ident $dense_names:tt, $band:ident $band_names:tt, $packed:ident $packed_names:tt) => {
+    (
+        #[doc = $doc:literal]
+        $dense:ident $dense_names:tt, $band:ident $band_names:tt, $packed:ident $packed_names:tt
+    ) => {
         routines! {
             #[doc = $doc]
             fn $dense<Scalar> $dense_names(

@@ -18,7 +18,8 @@ pub fn abort_on_panic<R>(work: impl FnOnce() -> R) -> R {
 /// Defines routines. Each is written as
 ///
 /// ```text
-/// fn module<Bound>[precision name, …](argument: Kind, …) -> Kind, for [interface …] { body }
+/// fn module<Bound> [precision name, …](argument: Kind, …) -> Kind,
+/// for [interface …] { body }
 /// ```
 ///
 /// with the CBLAS arguments, the kinds of `kinds.rs` and the interfaces of `symbols.rs`. The body is generic in `T`, and
@@ -44,26 +45,34 @@ macro_rules! routines {
                 Ok(unsafe { $body })
             }
 
-            routines!(@run $result $bound ($($arg: $kind),*));
+            #[inline(always)]
+            unsafe fn run<T: $bound>(
+                $($arg: read_type!($kind)),*
+            ) -> Result<routines!(@output $result), crate::arguments::Refusal> {
+                crate::stamp::abort_on_panic(
+                    #[inline(always)]
+                    // SAFETY: the caller's promise.
+                    || routines!(@finish $result unsafe { body::<T>($($arg),*) }),
+                )
+            }
+
+            /// One copy for each precision serves the names that are called less, or from slower callers.
+            #[inline(never)]
+            unsafe fn run_shared<T: $bound>(
+                $($arg: read_type!($kind)),*
+            ) -> Result<routines!(@output $result), crate::arguments::Refusal> {
+                // SAFETY: the caller's promise.
+                unsafe { run::<T>($($arg),*) }
+            }
+
             routines!(@precisions $names $interfaces { [$($doc)*] ($($arg: $kind),*) $result });
         }
     )*};
 
-    // One copy of `run` for each precision serves all the interfaces.
-    (@run Call $bound:ident ($($arg:ident: $kind:ident),*)) => {
-        unsafe fn run<T: $bound>($($arg: read_type!($kind)),*) -> Result<(), crate::arguments::Refusal> {
-            // SAFETY: the caller's promise.
-            crate::stamp::abort_on_panic(|| Ok(unsafe { body::<T>($($arg),*) }?.run()?))
-        }
-    };
-    (@run $result:ident $bound:ident ($($arg:ident: $kind:ident),*)) => {
-        unsafe fn run<T: $bound>(
-            $($arg: read_type!($kind)),*
-        ) -> Result<result_type!($result), crate::arguments::Refusal> {
-            // SAFETY: the caller's promise.
-            crate::stamp::abort_on_panic(|| unsafe { body::<T>($($arg),*) })
-        }
-    };
+    (@finish Call $call:expr) => { Ok($call?.run()?) };
+    (@finish $other:ident $result:expr) => { $result };
+    (@output Call) => { () };
+    (@output $other:ident) => { result_type!($other) };
 
     (@precisions [$($p:ident $name:ident),*] $interfaces:tt $signature:tt) => {$(
         pub mod $name {

@@ -72,17 +72,37 @@ macro_rules! c_int_type {
 }
 
 /// Reads a symbol's arguments and runs the routine. A refusal goes to the error handler when nothing is held.
+///
+/// The standard names have the routine inlined, and leave 64-bit callers to a function of their own: a call in the
+/// middle would make every small call save its registers.
 macro_rules! enter {
-    ($language:ident $naming:ident $p:ident ($($leading:expr)?) ($($arg:ident),*)) => {{
+    ($language:ident Plain $p:ident $leading:tt ($($arg:ident: $type:ty),*) -> $output:ty) => {{
+        #[cold]
+        #[inline(never)]
+        unsafe extern "C-unwind" fn of_any_width($($arg: $type),*) -> $output {
+            enter!(@ run_shared $language Plain $p $leading ($($arg),*) crate::displaced::Naming::Plain.width())
+        }
+        if crate::displaced::is_known_narrow() {
+            enter!(@ run $language Plain $p $leading ($($arg),*) crate::arguments::Width::Narrow)
+        } else {
+            // SAFETY: the caller follows the standard.
+            unsafe { of_any_width($($arg),*) }
+        }
+    }};
+    ($language:ident $naming:ident $p:ident $leading:tt ($($arg:ident $(: $type:ty)?),*) $(-> $output:ty)?) => {
+        enter!(@ run_shared $language $naming $p $leading ($($arg),*) crate::displaced::Naming::$naming.width())
+    };
+    (@ $run:ident $language:ident $naming:ident $p:ident ($($leading:expr)?) ($($arg:ident),*) $width:expr) => {{
         use crate::arguments::Read;
-        let naming = crate::displaced::Naming::$naming;
-        let width = naming.width();
+        let width = $width;
         // SAFETY: the caller follows the standard.
-        let result = unsafe { run::<element!($p)>($($leading,)? $($arg.read_as(width)),*) };
-        result.unwrap_or_else(|refusal| {
-            ROUTINE.refuse(crate::handlers::Language::$language, naming, refusal);
-            Default::default()
-        })
+        match unsafe { $run::<element!($p)>($($leading,)? $($arg.read_as(width)),*) } {
+            Ok(value) => value,
+            Err(refusal) => {
+                ROUTINE.refuse(crate::handlers::Language::$language, crate::displaced::Naming::$naming, refusal);
+                Default::default()
+            }
+        }
     }};
 }
 
@@ -100,7 +120,9 @@ macro_rules! c_symbol {
         pub unsafe extern "C-unwind" fn $function(
             $($arg: c_type!($kind $p c_int_type!($naming))),*
         ) -> result_type!($result $p) {
-            c_result!($result enter!(C $naming $p () ($($arg),*)))
+            c_result!($result enter!(
+                C $naming $p () ($($arg: c_type!($kind $p c_int_type!($naming))),*) -> result_type!($result $p)
+            ))
         }
     };
     (
@@ -112,7 +134,7 @@ macro_rules! c_symbol {
         pub unsafe extern "C-unwind" fn $function(
             $($arg: c_type!($kind $p c_int_type!($naming)),)* result: c_type!(Out $p ())
         ) {
-            let value = enter!(C $naming $p () ($($arg),*));
+            let value = enter!(C $naming $p () ($($arg: c_type!($kind $p c_int_type!($naming))),*) -> element!($p));
             // SAFETY: the caller gives room for it.
             unsafe { result.cast::<element!($p)>().write(value) }
         }
@@ -144,7 +166,7 @@ macro_rules! fortran_symbol {
         /// cbindgen:ignore
         #[unsafe(export_name = concat!($prefix, stringify!($name), $suffix))]
         pub unsafe extern "C-unwind" fn $function($($arg: fortran_type!($kind $p)),*) -> result_type!($result $p) {
-            enter!(Fortran $naming $p $leading ($($arg),*))
+            enter!(Fortran $naming $p $leading ($($arg: fortran_type!($kind $p)),*) -> result_type!($result $p))
         }
     };
     (
@@ -172,6 +194,7 @@ macro_rules! either_convention {
             use std::ffi::{c_int, c_void};
 
             use super::*;
+            use crate::displaced::Naming;
 
             /// Passes the return address on as a seventh argument.
             #[unsafe(naked)]
@@ -200,7 +223,7 @@ macro_rules! either_convention {
                 let [n, x, incx, y, incy] = if is_hidden { [b, c, d, e, f] } else { [a, b, c, d, e] };
                 let [n, incx, incy] = [n, incx, incy].map(|integer| integer as *const c_int);
                 let (x, y) = (x.cast_const(), y.cast_const());
-                let value = enter!(Fortran $naming $p () (n, x, incx, y, incy));
+                let value = enter!(@ run Fortran $naming $p () (n, x, incx, y, incy) Naming::$naming.width());
                 if is_hidden {
                     // SAFETY: the hidden argument is room for the result.
                     unsafe { a.cast::<element!($p)>().write(value) }

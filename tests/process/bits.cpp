@@ -63,8 +63,8 @@ template <class T> void add_hashes(int shift, std::vector<size_t> &hashes) {
 // Settings are read once, so each thread count needs a process that has made no call yet.
 std::vector<size_t> hashes_with(const char *threads, int shift) {
     constexpr size_t room = 256;
-    const int shared = MAP_SHARED | MAP_ANONYMOUS;
-    auto *const out = static_cast<size_t *>(mmap(nullptr, room * sizeof(size_t), PROT_READ | PROT_WRITE, shared, -1, 0));
+    void *const shared = mmap(nullptr, room * sizeof(size_t), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANON, -1, 0);
+    auto *const out = static_cast<size_t *>(shared);
     in_child([&] {
         setenv("TILEBLAS_NUM_THREADS", threads, 1);
         std::vector<size_t> hashes;

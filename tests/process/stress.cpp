@@ -24,5 +24,5 @@ SCENARIO(callers_and_forks) {
     stop = true;
     for (auto &thread : threads) thread.join();
     REQUIRE(forks > 0);
-    std::printf("%d threads checked %ld rounds of calls, and %ld children their product\n", callers, rounds.load(), forks);
+    std::printf("%d threads checked %ld rounds of calls, and %ld children one each\n", callers, rounds.load(), forks);
 }

@@ -26,17 +26,23 @@ pub unsafe fn is_hidden(name: &'static str, site: *const c_void) -> bool {
     // The code tells a site from one that an unloaded plugin had at the same address.
     // SAFETY: this aligned word holds the last byte of the call instruction.
     let code = unsafe { site.map_addr(|address| (address - 1) & !7).cast::<u64>().read() };
-    let mix = |bits: u64| (bits ^ (bits >> 32)).wrapping_mul(0x9e37_79b9_7f4a_7c15);
-    let fingerprint = mix(mix(code ^ name.as_ptr().addr() as u64) ^ site.addr() as u64) & !1;
-    let slots = &SITES[(fingerprint >> 40) as usize % SLOTS..][..WAYS];
-    match slots.iter().map(|slot| slot.load(Relaxed)).find(|entry| entry & !1 == fingerprint) {
-        Some(entry) => entry & 1 == 1,
-        None => learn(name, site, fingerprint, slots),
-    }
+    let fingerprint =
+        ((code ^ name.as_ptr().addr() as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15) ^ site.addr() as u64) << 1;
+    let slots = &SITES[site.addr() % SLOTS..][..WAYS];
+    answer(&slots[0], fingerprint).unwrap_or_else(|| search_or_learn(name, site, fingerprint, slots))
+}
+
+#[inline(always)]
+fn answer(slot: &AtomicU64, fingerprint: u64) -> Option<bool> {
+    let rest = slot.load(Relaxed) ^ fingerprint;
+    (rest <= 1).then_some(rest == 1)
 }
 
 #[cold]
-fn learn(name: &str, site: *const c_void, fingerprint: u64, slots: &[AtomicU64]) -> bool {
+fn search_or_learn(name: &str, site: *const c_void, fingerprint: u64, slots: &[AtomicU64]) -> bool {
+    if let Some(hidden) = slots.iter().find_map(|slot| answer(slot, fingerprint)) {
+        return hidden;
+    }
     let hidden = super::inquire(|| {
         let name = CStr::from_bytes_with_nul(name.as_bytes()).expect("the name ends with a zero");
         // A site without a BLAS of its own belongs to the caller of a function that jumped to us.

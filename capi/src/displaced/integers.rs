@@ -17,8 +17,13 @@ const UNKNOWN: u64 = u64::MAX - 1;
 static VERDICT: AtomicU64 = AtomicU64::new(UNKNOWN);
 
 #[inline(always)]
+pub fn is_known_narrow() -> bool {
+    VERDICT.load(Relaxed) == NARROW
+}
+
+#[inline(always)]
 pub fn width() -> Width {
-    if VERDICT.load(Relaxed) == NARROW { Width::Narrow } else { investigate() }
+    if is_known_narrow() { Width::Narrow } else { investigate() }
 }
 
 #[cold]

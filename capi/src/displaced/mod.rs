@@ -9,6 +9,8 @@ mod loader;
 
 use std::cell::Cell;
 
+pub use integers::is_known_narrow;
+
 use crate::arguments::Width;
 
 /// How a symbol's name was made from the routine's.
