@@ -60,7 +60,7 @@ int tileblas_get_num_threads(void);
 // Limits the threads of every call. A limit below 1 goes back to the environment's.
 void tileblas_set_num_threads(int limit);
 
-// Limits the threads of calls from this thread; below 1, the process's limit applies again. Returns the last one, or 0.
+// Limits the threads of this thread's calls, or below 1 removes that limit. Returns the last one, or 0.
 int tileblas_set_num_threads_local(int limit);
 
 // The tileblas_device in force.

@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 
 import pytest
-from harness import SUMMARY, as_system_blas, from_debian, routines_called, run
+from harness import as_system_blas, from_debian, run
 
 pytestmark = pytest.mark.slow
 
@@ -23,11 +23,12 @@ def runs() -> list[tuple[str, str]]:
 @pytest.mark.parametrize(("tester", "parameters"), runs())
 def test_nothing_fails(tester: str, parameters: str, tmp_path: Path) -> None:
     lapack = from_debian("liblapack-test", f"lapack/{tester}").parent
-    environment = {"LD_LIBRARY_PATH": f"{as_system_blas(tmp_path)}:{lapack}", **SUMMARY}
+    environment = {"LD_LIBRARY_PATH": f"{as_system_blas(tmp_path)}:{lapack}"}
+    assert str(tmp_path / "libblas.so.3") in run(["ldd", lapack / tester], environment)
     # The eigenvalue testers keep their arrays on the stack.
     command = ["bash", "-c", 'ulimit -s "$(ulimit -Hs)" && exec "$0"', str(lapack / tester)]
     output = run(command, environment, stdin=lapack / f"{parameters}.in", cwd=tmp_path)
     (tmp_path / "report.txt").write_text(output)
 
-    assert routines_called(output) and re.search(r"End of tests", output)
+    assert re.search(r"End of tests", output)
     assert [line for line in output.splitlines() if re.search(r"(?i)failed|illegal|\*\*\* |INFO *=", line)] == []
