@@ -45,29 +45,28 @@ Case with_integers(Case c, Random &random) {
     return c;
 }
 
-/// Shapes that cross cache blocks in each direction.
+struct Sizes {
+    Index m, n, k;
+};
+
+/// Shapes that cross cache blocks in each direction. In Level 2, k is the width of a band.
+std::vector<Sizes> large_sizes(int level) {
+    if (level == 1) return {{0, 20'011, 0}, {0, 65'536, 0}, {0, 600'001, 0}};
+    if (level == 2) return {{1061, 1093, 290}, {2111, 2117, 3}, {3001, 3011, 33}, {4999, 45, 7}, {45, 4999, 130}};
+    return {{209, 213, 401}, {409, 401, 41}, {613, 37, 70},  {37, 613, 70},
+            {4201, 19, 23},  {19, 4201, 23}, {53, 67, 2111}, {128, 128, 512}};
+}
+
+/// A routine takes the shapes at which no operand passes 20 MB.
 void large(Tester &t) {
-    struct Sizes {
-        Index m, n, k;
+    const auto too_large = [&](const Operand &x) {
+        return x.shape.rows * x.shape.width() * t.routine.precision.bytes() > 20'000'000;
     };
-    static const std::vector<Sizes> by_level[] = {
-        {{0, 20'011, 0}, {0, 65'536, 0}, {0, 600'001, 0}},
-        {{1061, 1093, 290}, {4999, 45, 7}, {45, 4999, 130}, {3001, 3011, 33}},
-        {{209, 213, 401},
-         {409, 401, 41},
-         {613, 37, 70},
-         {37, 613, 70},
-         {4201, 19, 23},
-         {19, 4201, 23},
-         {53, 67, 2111},
-         {128, 128, 512}},
-    };
-    for (const auto [m, n, k] : by_level[t.routine.level - 1]) {
+    for (const auto [m, n, k] : large_sizes(t.routine.level)) {
         Case c = t.draw(t.routine.level == 1 ? Medium : Large);
         c.m = m, c.n = n, c.k = k, c.kl = k, c.ku = k / 2;
         if (t.routine.takes("side") && std::max(m, n) > 1000) c.side = m < n ? 'L' : 'R';
         if (t.routine.level == 1 && n > 100'000) c.spacing[X] = c.spacing[Y] = 1;
-        const auto too_large = [](const Operand &x) { return x.shape.rows * x.shape.width() > 1'500'000; };
         if (std::ranges::any_of(t.routine.problem(c).operands, too_large)) continue;
         t.run(t.routine.level == 1 || t.random.coin() ? with_integers(c, t.random) : c);
     }
