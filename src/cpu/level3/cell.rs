@@ -7,7 +7,7 @@ use super::blocks;
 use super::factor::{Packing, Panels};
 use super::job::{Job, scaled};
 use super::kernels::{DOT_ROWS, Dots, Kernels, Lookahead, MAX_DOT_COLUMNS, Transfer};
-use super::plan::{Method, Plan, Reach, Supply};
+use super::plan::{Method, Plan, Reach, Supply, THIN};
 use super::sweep::{Direction, Sweep};
 use crate::cpu::scratch;
 use crate::matrix::{Layout, MatRef, Scalar};
@@ -33,16 +33,19 @@ impl<T: Scalar> Cell<'_, T> {
             unsafe {
                 match plan.method {
                     Method::Tiles => self.by_tiles(plan, start.cast()),
-                    Method::Dots => self.each_term(|cell| cell.by_dots(plan, start.cast())),
+                    Method::Dots => self.each_term(|cell| {
+                        cell.by_dots(plan, start.cast());
+                        false
+                    }),
                 }
             }
         });
     }
 
+    /// Calls `add` for the first term, and for a second unless it returns that it has added both.
     #[inline(always)]
-    fn each_term(&self, add: impl Fn(&Cell<'_, T>)) {
-        add(self);
-        if self.job.rank2 {
+    fn each_term(&self, add: impl Fn(&Cell<'_, T>) -> bool) {
+        if !add(self) && self.job.rank2 {
             add(&Cell {
                 job: &self.job.second_term(),
                 rows: self.rows.clone(),
@@ -68,9 +71,10 @@ impl<T: Scalar> Cell<'_, T> {
                     let ld = geometry.padded(rows.len());
                     let origin = buffer.wrapping_sub(rows.start + cols.start * ld);
                     let c = MatRef::from_raw(origin, rows.end, cols.end, Layout::ColMajor, ld);
-                    let job = &Job { beta: T::ZERO, c, half: None, ..*block.job };
+                    let job = &Job { beta: T::ZERO, c, half: None, rank2: false, ..*block.job };
                     Cell { job, rows: rows.clone(), cols: cols.clone(), ..*block }.sum_block(plan, packed_a, packed_b);
                     block.merge_buffer(buffer, ld);
+                    false
                 });
             }
         }
@@ -99,9 +103,10 @@ impl<T: Scalar> Cell<'_, T> {
         unsafe { (kernels.transpose)(&transfer) }
     }
 
-    /// The whole sum over k, for a cell of at most `mc` by `nc`.
+    /// The whole sum over k, for a cell of at most `mc` by `nc`. Returns whether that took in a second term too.
     #[inline(never)]
-    unsafe fn sum_block(&self, plan: &Plan, packed_a: *mut T, packed_b: *mut T) {
+    unsafe fn sum_block(&self, plan: &Plan, packed_a: *mut T, packed_b: *mut T) -> bool {
+        let mut is_complete = false;
         let &Self { job, kernels, ref rows, .. } = self;
         let (mr, nr) = (kernels.geometry.mr, kernels.geometry.nr);
         let packs_b = plan.b != Supply::InPlace;
@@ -120,11 +125,13 @@ impl<T: Scalar> Cell<'_, T> {
                     true => unsafe { job.b.pack(kernels, &cols, &depth, nr, packed_b) },
                     false => Panels::in_place(job.b.view, cols.start, depth.start, nr),
                 };
-                let lookahead = lookahead(plan.reach, plan.direction, &a, &b, depth.len(), mr);
+                let mut sweep = Sweep::new(job, (rows, &cols, &depth), &a, &b, lookahead(plan, &a, &b, mr));
+                is_complete = job.rank2 && !plan.packs_a && !packs_b && b.row == 1 && sweep.fuse_terms();
                 // SAFETY: the caller's promise.
-                unsafe { Sweep::new(job, (rows, &cols, &depth), &a, &b, lookahead).run(kernels, plan.direction) }
+                unsafe { sweep.run(kernels, plan.direction) }
             }
         }
+        is_complete
     }
 
     unsafe fn by_dots(&self, plan: &Plan, packed_b: *mut T) {
@@ -134,7 +141,7 @@ impl<T: Scalar> Cell<'_, T> {
         let (geometry, a, b) = (&kernels.geometry, job.a.view, job.b.view);
         let mut sums = MaybeUninit::<[T; STRIP * MAX_DOT_COLUMNS + MAX_LANES]>::uninit();
         let out = sums.as_mut_ptr().cast::<T>();
-        let ahead = if plan.reach == Reach::Near { 0 } else { DOT_ROWS as isize * a.row_stride() };
+        let ahead = (plan.reach != Reach::Near).then_some(DOT_ROWS as isize * a.row_stride());
         for block in blocks(self.cols.clone(), plan.nc) {
             let strip = if block.len() <= geometry.dot_columns { STRIP } else { DOT_ROWS };
             for depth in blocks(0..job.size().2, plan.kc) {
@@ -181,16 +188,10 @@ impl<T: Scalar> Cell<'_, T> {
 
 /// What the kernel should prefetch while it reads these panels.
 #[inline(always)]
-pub fn lookahead<T>(
-    reach: Reach,
-    direction: Direction,
-    a: &Panels<T>,
-    b: &Panels<T>,
-    depth: usize,
-    mr: usize,
-) -> Option<Lookahead> {
+pub fn lookahead<T>(plan: &Plan, a: &Panels<T>, b: &Panels<T>, mr: usize) -> Lookahead {
     /// Steps of k that cover the latency of L2.
     const STEPS: isize = 8;
+    let is_shallow = plan.kc < THIN;
     let b = if b.is_packed {
         STEPS * b.step
     } else if b.row == 1 {
@@ -198,11 +199,12 @@ pub fn lookahead<T>(
     } else {
         b.next
     };
-    // A shallow tile is over before its C could arrive from memory.
-    let c = if direction == Direction::Down && depth < 32 { (super::machine::tune(16, 2) * mr) as isize } else { 0 };
-    match reach {
+    let factors = match plan.reach {
         Reach::Near => None,
-        Reach::Far => Some(Lookahead { a: STEPS * a.step, b, c }),
-        Reach::StreamingA => Some(Lookahead { a: super::machine::tune(9, 2) as isize * a.next, b, c }),
-    }
+        Reach::Far => Some((STEPS * a.step, b)),
+        Reach::StreamingA => Some((super::machine::tune(9, 2) as isize * a.next, b)),
+    };
+    // A shallow tile is over before its C could arrive from memory.
+    let c = if plan.direction == Direction::Down && is_shallow { super::machine::tune(16, 3) * mr } else { 0 };
+    Lookahead { factors, c: plan.is_c_far.then_some(c as isize) }
 }

@@ -6,7 +6,7 @@
 use super::blocks;
 use super::factor::{Factor, Packing, Panels};
 use super::job::Job;
-use super::kernels::{Geometry, Kernels};
+use super::kernels::{Geometry, Kernels, Lookahead};
 use super::plan::{SMALL, THIN};
 use super::sweep::{Direction, Sweep};
 use crate::cpu::scratch::{STACK_BYTES, Stack};
@@ -49,14 +49,20 @@ impl<T: Scalar> Direct<T> {
         let ((m, n, k), a_row) = (job.size(), job.a.view.row_stride());
         // The steps from panel to panel wait for the instruction set.
         let (a, b) = (Panels::in_place(job.a.view, 0, 0, 0), Panels::in_place(job.b.view, 0, 0, 0));
-        let sweep = Sweep::new(job, (&(0..m), &(0..n), &(0..k)), &a, &b, None);
+        let sweep = Sweep::new(job, (&(0..m), &(0..n), &(0..k)), &a, &b, Lookahead::NONE);
         Self { sweep, a_row, a_half: job.a.half, b_half: job.b.half, rank2: job.rank2 }
     }
 
     #[inline(always)]
     pub unsafe fn run(&mut self) {
         // SAFETY: the caller's promise.
-        unsafe { if self.rank2 { self.both_terms() } else { self.first_term() } }
+        unsafe {
+            if self.rank2 && !(self.a_row == 1 && self.sweep.tiles.b_col == 1 && self.sweep.fuse_terms()) {
+                self.both_terms();
+            } else {
+                self.first_term();
+            }
+        }
     }
 
     #[inline(always)]
@@ -75,9 +81,41 @@ impl<T: Scalar> Direct<T> {
         }
     }
 
-    /// See [`Job::second_term`].
+    /// A rank-2k update that cannot be summed at once as it lies.
     #[inline(never)]
     unsafe fn both_terms(&mut self) {
+        let (kernels, order, depth) = (Kernels::<T>::current(), self.sweep.rows, self.sweep.tiles.depth);
+        let width = kernels.geometry.padded(order);
+        // SAFETY: the caller's promise.
+        unsafe {
+            if self.a_row != 1 && 2 * width * depth * size_of::<T>() <= STACK_BYTES {
+                self.packing_both(kernels, width);
+            } else {
+                self.term_by_term();
+            }
+        }
+    }
+
+    #[inline(never)]
+    unsafe fn packing_both(&mut self, kernels: &Kernels<T>, width: usize) {
+        let mut stack = Stack::new();
+        let (order, t) = (self.sweep.rows, &mut self.sweep.tiles);
+        let (a, depth) = (stack.start().cast::<T>(), t.depth);
+        // SAFETY: the caller's promise, and the stack holds both. With contiguous columns they take no more of it.
+        unsafe {
+            let b = a.add(width * depth);
+            for (target, source, strides) in [(a, t.a, (self.a_row, t.a_step)), (b, t.b, (t.b_col, t.b_step))] {
+                let view = MatRef::from_strides(source, (order, depth), strides);
+                Packing::panels(kernels, target, width, depth).copy(view, 0..order, 0..depth);
+            }
+            (t.a, self.a_row, t.a_step, t.b, t.b_col, t.b_step) = (a, 1, width as isize, b, 1, width as isize);
+            if self.sweep.fuse_terms() { self.first_term() } else { self.term_by_term() }
+        }
+    }
+
+    /// See [`Job::second_term`].
+    #[inline(never)]
+    unsafe fn term_by_term(&mut self) {
         let Sweep { rows, cols, tiles: ref t, .. } = self.sweep;
         let (a, b, c, half) = ((t.a, self.a_row, t.a_step), (t.b, t.b_col, t.b_step), t.c, t.half);
         let is_hermitian = T::IS_COMPLEX && matches!(t.half, Some(Half { symmetry: Symmetry::Hermitian, .. }));

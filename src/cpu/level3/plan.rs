@@ -27,13 +27,21 @@ pub struct Storage {
     pub along: bool,
     /// Neither way, and not even element by element: half of it is missing.
     pub is_half: bool,
+    /// Whether its long stride sends successive lines to only a few of a cache's sets.
+    pub is_aliased: bool,
 }
 
 impl Storage {
     #[inline(always)]
     fn of<T: Scalar>(view: MatRef<'_, T>, is_half: bool) -> Self {
         let (down, along) = (has_contiguous_columns(view), has_contiguous_columns(view.transposed()));
-        Self { down: down && !is_half, along: along && !is_half, is_half }
+        let stride = view.row_stride().unsigned_abs().max(view.col_stride().unsigned_abs()) * size_of::<T>();
+        Self {
+            down: down && !is_half,
+            along: along && !is_half,
+            is_half,
+            is_aliased: stride.is_multiple_of(tune(19, 512)),
+        }
     }
 }
 
@@ -177,6 +185,8 @@ pub struct Plan {
     pub is_buffered: bool,
     pub direction: Direction,
     pub reach: Reach,
+    /// Whether C lies beyond L2.
+    pub is_c_far: bool,
 }
 
 impl Plan {
@@ -185,10 +195,20 @@ impl Plan {
         let &Shape { m, n, k, .. } = shape;
         let &Geometry { bytes, mr, nr, .. } = geometry;
         let fits = |elements: usize, room: usize| elements.saturating_mul(bytes) <= room;
-        let reach = if fits((m + n) * k + m * n, L1_BYTES) { Reach::Near } else { Reach::Far };
+        let reach = if k < tune(18, 12) || fits((m + n) * k, L1_BYTES) { Reach::Near } else { Reach::Far };
         let (b, is_buffered) = (Supply::InPlace, false);
-        let mut plan =
-            Self { method, mc: m, nc: n, kc: k, packs_a: false, b, is_buffered, direction: Direction::Across, reach };
+        let mut plan = Self {
+            method,
+            mc: m,
+            nc: n,
+            kc: k,
+            packs_a: false,
+            b,
+            is_buffered,
+            direction: Direction::Across,
+            reach,
+            is_c_far: !fits(m * n, l2_bytes * tune(17, 100) / 100),
+        };
         if method == Method::Dots {
             // A tile's rows of A stay in L1 while the columns of B pass.
             plan.kc = even_block(k, L1_BYTES / 2 / DOT_ROWS / bytes, geometry.lanes);
@@ -201,34 +221,42 @@ impl Plan {
         let (block, mut depth) =
             (l2_bytes * tune(0, 50) / 100 / bytes, tune(1, if mr * bytes > 64 { 384 } else { 256 }));
         let is_small = m.max(n).max(k) <= SMALL;
-        plan.packs_a = !shape.a.down || !(n <= tune(2, THIN) || is_small || reach == Reach::Near);
+        // Half of a triangle's columns meet each row, and in place its tiles can start on the diagonal.
+        let is_little_reused = n <= THIN || (shape.is_triangle && n <= tune(2, 160) && !shape.a.is_aliased);
+        plan.packs_a = !shape.a.down || !(is_little_reused || is_small || fits((m + n) * k + m * n, L1_BYTES));
         plan.is_buffered = !shape.c.down;
         if shape.b.is_half {
             plan.b = Supply::Private;
         }
         let (mut rows, mut cols) = (m, n);
-        if shape.is_rank2 && k <= tune(15, 12) && shape.a.down && n > SMALL {
-            // Both terms visit a block of C while it is in L1, which costs less than packing for each block.
-            (plan.packs_a, plan.direction, rows, cols) = (false, Direction::Down, L1_BYTES / 2 / bytes / nr, nr);
+        if shape.is_rank2 && k <= tune(15, THIN) && shape.a.down && n > SMALL {
+            // In place, one pass over C can sum both terms.
+            (plan.packs_a, plan.direction, rows) = (false, Direction::Down, block / 2 / k);
         } else if !plan.packs_a {
-            if m > 4 * mr && !fits(m * k, l2_bytes / 2) {
+            if m > 4 * mr && n <= THIN && !fits(m * k, l2_bytes / 2) {
                 // Memory streams best down a few columns, while their block of C waits in L2.
                 (plan.reach, depth, rows) = (Reach::StreamingA, tune(3, 16), block / 2 / n);
             } else {
                 depth = tune(4, 128);
             }
-        } else if n <= tune(2, THIN) || is_small {
+        } else if n <= THIN || is_small {
             // One panel at a time, which is used up while it is in L1.
             (depth, rows) = (STACK_BYTES * 3 / 4 / bytes / mr, mr);
         } else {
             plan.direction = Direction::Down;
             if m >= tune(5, 400) && k >= THIN && n >= 128 && !plan.is_buffered {
                 plan.b = Supply::Shared;
-            } else if !shape.b.along && m > tune(6, 96) && k >= THIN {
+            } else if !shape.b.along && m > tune(6, 64) && k >= THIN && shape.b.is_aliased {
                 plan.b = Supply::Private;
             }
         }
-        if plan.b == Supply::InPlace && shape.b.down && !shape.b.along && n > 4 * THIN && !fits(n * k, l2_bytes / 2) {
+        if plan.b == Supply::InPlace
+            && shape.b.down
+            && !shape.b.along
+            && m <= 4 * THIN
+            && n > 4 * THIN
+            && !fits(n * k, l2_bytes / 2)
+        {
             // As for a streaming A.
             (depth, cols) = (depth.min(tune(7, 32)), block / 2 / m.min(rows).max(1));
         }

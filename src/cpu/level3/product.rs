@@ -30,7 +30,7 @@ pub unsafe fn run<T: Scalar>(job: &Job<'_, T>) {
             (_, Some(half)) if m <= THIN && k > 2 * SMALL => halve_symmetric(&job.transposed(), half),
             _ if may_be_direct && shape.a.down && m >= geometry.lanes => Direct::new(job).run(),
             // One plan serves both terms, unless their factors are stored differently.
-            _ if job.rank2 && shape.a != shape.b => {
+            _ if job.rank2 && (shape.a.down, shape.a.along) != (shape.b.down, shape.b.along) => {
                 compute(&Job { rank2: false, ..*job });
                 compute(&job.second_term());
             }

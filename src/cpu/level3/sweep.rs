@@ -6,6 +6,7 @@ use super::factor::Panels;
 use super::job::Job;
 use super::kernels::{Kernels, Lookahead, Tiles};
 use crate::matrix::{Scalar, Uplo};
+use crate::problem::{Half, Symmetry};
 
 /// Which way a sweep takes its tiles.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -41,7 +42,7 @@ impl<T: Scalar> Sweep<T> {
         (rows, cols, depth): (&Range<usize>, &Range<usize>, &Range<usize>),
         a: &Panels<T>,
         b: &Panels<T>,
-        lookahead: Option<Lookahead>,
+        lookahead: Lookahead,
     ) -> Self {
         let tiles = Tiles {
             count: 0,
@@ -63,6 +64,7 @@ impl<T: Scalar> Sweep<T> {
             beta: job.beta_at(depth.start),
             half: job.half,
             diagonal: cols.start as isize - rows.start as isize,
+            exchange: None,
             lookahead,
         };
         Self {
@@ -72,6 +74,17 @@ impl<T: Scalar> Sweep<T> {
             is_a_packed: a.is_packed,
             is_b_packed: b.is_packed,
         }
+    }
+
+    /// Has the tiles sum both terms of a rank-2k update at once, if the terms differ only in which matrix is which.
+    /// Each factor must be one panel with contiguous columns.
+    #[inline(always)]
+    pub fn fuse_terms(&mut self) -> bool {
+        let t = &mut self.tiles;
+        let is_hermitian = T::IS_COMPLEX && matches!(t.half, Some(Half { symmetry: Symmetry::Hermitian, .. }));
+        let are_alike = (t.conj_a != t.conj_b) == is_hermitian && t.alpha.conj_if(is_hermitian) == t.alpha;
+        t.exchange = are_alike.then(|| t.b.wrapping_offset(-t.diagonal).addr().wrapping_sub(t.a.addr()) as isize);
+        are_alike
     }
 
     /// Computes the block, and uses the sweep up.

@@ -118,8 +118,8 @@ fn scaling_keeps_the_sign_of_zero_and_overwrites_nan() {
 }
 
 const DOUBLES_ON_AVX512: Geometry = Geometry { bytes: 8, parts: 1, lanes: 8, mr: 24, nr: 8, dot_columns: 4 };
-const DOWN: Storage = Storage { down: true, along: false, is_half: false };
-const ALONG: Storage = Storage { down: false, along: true, is_half: false };
+const DOWN: Storage = Storage { down: true, along: false, is_half: false, is_aliased: false };
+const ALONG: Storage = Storage { down: false, along: true, is_half: false, is_aliased: false };
 
 /// A column-major gemm whose B is not transposed.
 fn shape([m, n, k]: [usize; 3], a: Storage) -> Shape {

@@ -1,6 +1,6 @@
 //! A product as dot products, with the lanes along k: for thin results of operands that are contiguous that way.
 
-use super::{Geometry, MAX_DOT_COLUMNS, first_elements, load, signs, unroll, vectorised};
+use super::{Geometry, MAX_DOT_COLUMNS, first_elements, load, reread, signs, unroll, vectorised};
 use crate::matrix::Scalar;
 use crate::simd::{MAX_LANES, Vector, prefetch};
 
@@ -14,7 +14,7 @@ pub struct Dots<T> {
     pub a: *const T,
     pub a_row: isize,
     /// From each element of A that is read to one that will be wanted soon.
-    pub ahead: isize,
+    pub ahead: Option<isize>,
     pub conj_a: bool,
     pub b: *const T,
     pub b_col: isize,
@@ -38,7 +38,7 @@ unsafe fn run<V: Vector<Elem = T::Real>, T: Scalar, const NR: usize>(d: &Dots<T>
     let lanes = const { Geometry::of::<V, T>().lanes };
     let whole = d.depth - d.depth % lanes;
     for tile in 0..d.rows.div_ceil(DOT_ROWS) {
-        let first = tile * DOT_ROWS;
+        let (first, d) = (tile * DOT_ROWS, reread(d));
         // Rows past the end repeat the last.
         let mut a = [d.a; DOT_ROWS];
         unroll!(i in [0 1 2 3], DOT_ROWS => a[i] = d.a.wrapping_offset((first + i).min(d.rows - 1) as isize * d.a_row));
@@ -48,7 +48,9 @@ unsafe fn run<V: Vector<Elem = T::Real>, T: Scalar, const NR: usize>(d: &Dots<T>
         unsafe {
             let mut p = 0;
             while p < whole {
-                unroll!(i in [0 1 2 3], DOT_ROWS => prefetch(a[i].add(p).wrapping_offset(d.ahead)));
+                if let Some(ahead) = d.ahead {
+                    unroll!(i in [0 1 2 3], DOT_ROWS => prefetch(a[i].add(p).wrapping_offset(ahead)));
+                }
                 add::<V, T, NR>(&mut sums, d, a, p, None);
                 p += lanes;
             }

@@ -78,7 +78,7 @@ impl<V: Vector<Elem = T::Real>, T: Scalar, const MV: usize, const NR: usize> Sum
         let (re, im) = (V::splat(factor.re()), V::splat(factor.im()));
         if const { T::IS_COMPLEX } && factor.im() != T::Real::ZERO {
             each!(j, v in Self => self.columns[j][v] = self.columns[j][v].mul_complex(re, im));
-        } else {
+        } else if Self::VECTORS * Self::COLUMNS <= 6 || factor.re() != T::Real::ONE {
             each!(j, v in Self => self.columns[j][v] = self.columns[j][v].mul(re));
         }
     }

@@ -3,7 +3,7 @@
 //! Every element is summed in the order of k and finished by the same operations, so its bits depend neither on the
 //! tile that it falls in nor on what was packed.
 
-use super::sums::{Sums, each};
+use super::sums::Sums;
 use super::{Geometry, MAX_COLUMNS, MAX_VECTORS, first_elements, load, opaque, reread, store, unroll, vectorised};
 use crate::matrix::{Scalar, Uplo};
 use crate::problem::{Half, Symmetry};
@@ -40,16 +40,22 @@ pub struct Tiles<T> {
     pub half: Option<Half>,
     /// The row in which it crosses the first column, which may lie above the tile.
     pub diagonal: isize,
-    /// Set if the operands may lie beyond the nearest caches.
-    pub lookahead: Option<Lookahead>,
+    /// Set to add the product with the matrices of A and B exchanged, to the bytes from an element of A's matrix to
+    /// the same one of B's. Both then have contiguous columns.
+    pub exchange: Option<isize>,
+    pub lookahead: Lookahead,
 }
 
-/// How far from each element that is read lies one that will be wanted soon.
+/// How far from each element that is used lies one that will be wanted soon, for what lies beyond the nearest caches.
 #[derive(Clone, Copy, Debug)]
 pub struct Lookahead {
-    pub a: isize,
-    pub b: isize,
-    pub c: isize,
+    /// In A and in B.
+    pub factors: Option<(isize, isize)>,
+    pub c: Option<isize>,
+}
+
+impl Lookahead {
+    pub const NONE: Self = Self { factors: None, c: None };
 }
 
 const LINE: usize = 64;
@@ -78,23 +84,31 @@ impl<V: Vector<Elem = T::Real>, T: Scalar, const MV: usize, const NR: usize> Sum
             let (mut sums, t) = (Self::zero(), reread(t));
             // SAFETY: the caller's promise.
             unsafe {
-                if let Some(ahead) = t.lookahead {
-                    let c = c.wrapping_offset(ahead.c);
-                    unroll!(j in 0..Self::COLUMNS => Self::prefetch_column(c.wrapping_offset(j as isize * t.c_col)));
+                if let Some(ahead) = t.lookahead.c {
+                    let mut column = c.wrapping_offset(ahead).cast_const();
+                    unroll!(_j in 0..Self::COLUMNS => {
+                        Self::prefetch_lines(column.wrapping_add(Self::LANES - 1), Self::ROWS);
+                        column = opaque(column.wrapping_offset(t.c_col));
+                    });
+                    let _ = column;
                 }
-                match (t.rows == Self::ROWS, t.lookahead) {
-                    (true, None) => sums.add_strided(t, a, None, b, None),
-                    (false, None) => sums.add_strided(t, a, Some(last), b, None),
-                    (true, Some(ahead)) => sums.add_strided(t, a, None, b, Some(ahead)),
-                    (false, Some(ahead)) => sums.add_strided(t, a, Some(last), b, Some(ahead)),
+                let (mut factors, mut exchange) = (((a, t.a_step), (b, t.b_step)), t.exchange);
+                loop {
+                    match (t.rows == Self::ROWS, t.lookahead.factors) {
+                        (true, None) => sums.add_strided(t, factors, None, None),
+                        (false, None) => sums.add_strided(t, factors, Some(last), None),
+                        (true, Some(ahead)) => sums.add_strided(t, factors, None, Some(ahead)),
+                        (false, Some(ahead)) => sums.add_strided(t, factors, Some(last), Some(ahead)),
+                    }
+                    let Some(bytes) = exchange.take() else { break };
+                    factors = ((a.wrapping_byte_offset(bytes), t.b_step), (b.wrapping_byte_offset(-bytes), t.a_step));
                 }
                 let t = reread(t);
                 sums.finish(t.conj_a, t.conj_b);
                 sums.scale(t.alpha);
                 if let Some(half) = t.half {
                     return sums.update_triangle(t, half);
-                } else if const { !matches!(V::ISA, Isa::Avx512) } && t.rows == Self::ROWS {
-                    // Only AVX-512 masks a store for nothing.
+                } else if t.rows == Self::ROWS {
                     sums.update(t, c, &Edge(None));
                 } else {
                     sums.update(t, c, &Edge(Some(last)));
@@ -112,18 +126,17 @@ impl<V: Vector<Elem = T::Real>, T: Scalar, const MV: usize, const NR: usize> Sum
     unsafe fn add_strided(
         &mut self,
         t: &Tiles<T>,
-        mut a: *const T,
+        ((mut a, a_step), (mut b, b_step)): ((*const T, isize), (*const T, isize)),
         last: Option<V::Mask>,
-        mut b: *const T,
-        lookahead: Option<Lookahead>,
+        lookahead: Option<(isize, isize)>,
     ) {
-        let (mut left, a_step, b_step, b_col) = (t.depth, t.a_step, t.b_step, t.b_col);
+        let (mut left, b_col) = (t.depth, reread(t).b_col);
         loop {
-            if let Some(ahead) = lookahead {
-                Self::prefetch_lines(a.wrapping_offset(ahead.a), Self::ROWS);
+            if let Some((a_ahead, b_ahead)) = lookahead {
+                Self::prefetch_lines(a.wrapping_offset(a_ahead), Self::ROWS);
                 // Taking the columns in turn reaches every line, whichever way B is stored.
                 let column = left % Self::COLUMNS.next_power_of_two();
-                prefetch(b.wrapping_offset(ahead.b + column as isize * b_col));
+                prefetch(b.wrapping_offset(b_ahead + column as isize * b_col));
             }
             // SAFETY: the caller's promise.
             unsafe { self.rank1(a, last, b, b_col) };
@@ -204,31 +217,31 @@ impl<V: Vector<Elem = T::Real>, T: Scalar, const MV: usize, const NR: usize> Sum
     #[inline(always)]
     unsafe fn update(&mut self, t: &Tiles<T>, c: *mut T, region: &impl Region<V>) {
         let (re, im, c_col) = (V::splat(t.beta.re()), V::splat(t.beta.im()), t.c_col);
-        macro_rules! at {
-            ($j:ident, $v:ident) => {
-                (
-                    c.wrapping_offset($j as isize * c_col).wrapping_add($v * Self::LANES),
-                    region.mask($j, $v, Self::VECTORS),
-                )
-            };
+        macro_rules! each_vector {
+            (|$j:ident, $v:ident, $sum:ident, $address:ident, $mask:ident| $body:expr) => {{
+                let mut column = c;
+                unroll!($j in 0..Self::COLUMNS => {
+                    if $j > 0 {
+                        column = opaque(column.wrapping_offset(c_col)).cast_mut();
+                    }
+                    unroll!($v in [0 1 2], Self::VECTORS => {
+                        let ($address, $mask) = (column.wrapping_add($v * Self::LANES), region.mask($j, $v, Self::VECTORS));
+                        let $sum = &mut self.columns[$j][$v];
+                        $body
+                    });
+                });
+            }};
         }
         // SAFETY: the caller's promise.
         unsafe {
             if const { T::IS_COMPLEX } && t.beta.im() != T::Real::ZERO {
-                each!(j, v in Self => {
-                    let (address, mask) = at!(j, v);
-                    self.columns[j][v] = load::<V, T>(address, mask).mul_complex(re, im).add(self.columns[j][v]);
-                });
+                each_vector!(
+                    |j, v, sum, address, mask| *sum = load::<V, T>(address, mask).mul_complex(re, im).add(*sum)
+                );
             } else if t.beta.re() != T::Real::ZERO {
-                each!(j, v in Self => {
-                    let (address, mask) = at!(j, v);
-                    self.columns[j][v] = load::<V, T>(address, mask).mul_add(re, self.columns[j][v]);
-                });
+                each_vector!(|j, v, sum, address, mask| *sum = load::<V, T>(address, mask).mul_add(re, *sum));
             }
-            each!(j, v in Self => {
-                let (address, mask) = at!(j, v);
-                store(region.trim(j, v, self.columns[j][v]), address, mask);
-            });
+            each_vector!(|j, v, sum, address, mask| store(region.trim(j, v, *sum), address, mask));
         }
     }
 
