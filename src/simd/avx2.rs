@@ -58,6 +58,19 @@ impl<R: Real> Vector for Avx2<R> {
     }
 
     #[inline(always)]
+    fn pinned(self) -> Self {
+        #[inline]
+        #[target_feature(enable = "avx")]
+        fn pin(mut register: __m256) -> __m256 {
+            // SAFETY: there is no instruction.
+            unsafe { std::arch::asm!("/* {} */", inout(ymm_reg) register, options(nostack, preserves_flags)) };
+            register
+        }
+        // SAFETY: the type's existence proves the instruction set.
+        Self::wrap(unsafe { pin(self.0) })
+    }
+
+    #[inline(always)]
     fn splat(value: R) -> Self {
         either!(_mm256_set1_ps(same(value)), _mm256_set1_pd(same(value)))
     }

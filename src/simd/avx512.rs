@@ -65,6 +65,19 @@ impl<R: Real> Vector for Avx512<R> {
     }
 
     #[inline(always)]
+    fn pinned(self) -> Self {
+        #[inline]
+        #[target_feature(enable = "avx512f")]
+        fn pin(mut register: __m512) -> __m512 {
+            // SAFETY: there is no instruction.
+            unsafe { std::arch::asm!("/* {} */", inout(zmm_reg) register, options(nostack, preserves_flags)) };
+            register
+        }
+        // SAFETY: the type's existence proves the instruction set.
+        Self::wrap(unsafe { pin(self.0) })
+    }
+
+    #[inline(always)]
     fn splat(value: R) -> Self {
         either!(_mm512_set1_ps(same(value)), _mm512_set1_pd(same(value)))
     }

@@ -150,6 +150,12 @@ pub trait Vector: Copy + Send + Sync + 'static {
     /// Adds the pairs of lanes together.
     fn sum_pairs(self) -> (Self::Elem, Self::Elem);
 
+    /// The same vector, which the compiler must have in a register at this point among the other such points.
+    #[inline(always)]
+    fn pinned(self) -> Self {
+        self
+    }
+
     /// All zeros.
     #[inline(always)]
     fn zero() -> Self {

@@ -43,6 +43,8 @@ impl<V: Vector<Elem = T::Real>, T: Scalar, const MV: usize, const NR: usize> Sum
 
     /// Adds `a bᵀ`, for a contiguous column `a` and a row `b` whose elements are `b_col` apart.
     ///
+    /// Each sum is pinned, or the compiler would load far ahead and spill sums to make room.
+    ///
     /// # Safety
     /// Both must be readable, but for what `last` masks off the end of `a`.
     #[inline(always)]
@@ -55,7 +57,7 @@ impl<V: Vector<Elem = T::Real>, T: Scalar, const MV: usize, const NR: usize> Sum
                 let (j, part) = if T::IS_COMPLEX { (real / 2, real % 2) } else { (real, 0) };
                 let factor = V::splat(*b.offset(j as isize * b_col).cast::<T::Real>().add(part));
                 let sums = &mut self.columns[real];
-                unroll!(v in [0 1 2], Self::VECTORS => sums[v] = column[v].mul_add(factor, sums[v]));
+                unroll!(v in [0 1 2], Self::VECTORS => sums[v] = column[v].mul_add(factor, sums[v]).pinned());
             });
         }
     }

@@ -171,7 +171,7 @@ impl<V: Vector<Elem = T::Real>, T: Scalar, const MV: usize, const NR: usize> Sum
                                     prefetch(b.wrapping_add((p + 2 * AHEAD) * Self::COLUMNS));
                                 }
                                 sums.rank1(a.add(p * Self::ROWS), None, b.add(p * Self::COLUMNS), 1);
-                                b = opaque(b);
+
                             });
                             (a, b) = (a.add(UNROLL * Self::ROWS), b.add(UNROLL * Self::COLUMNS));
                         }
