@@ -3,17 +3,17 @@
 use std::mem::MaybeUninit;
 use std::ops::Range;
 
-use super::blocks;
 use super::factor::{Packing, Panels};
 use super::job::{Job, scaled};
 use super::kernels::{DOT_ROWS, Dots, Kernels, Lookahead, MAX_DOT_COLUMNS, Transfer};
 use super::plan::{Method, Plan, Reach, Supply, THIN};
+use super::split::blocks;
 use super::sweep::{Direction, Sweep};
 use crate::cpu::scratch;
 use crate::matrix::{Layout, MatRef, Scalar};
 use crate::simd::MAX_LANES;
 
-/// A block of C, whose rows start at a multiple of `mr` and whose columns at one of `nr`.
+/// A block of C, which starts at a whole panel of a symmetric factor.
 pub struct Cell<'a, T> {
     pub job: &'a Job<'a, T>,
     pub kernels: &'a Kernels<T>,
@@ -125,7 +125,7 @@ impl<T: Scalar> Cell<'_, T> {
                     true => unsafe { job.b.pack(kernels, &cols, &depth, nr, packed_b) },
                     false => Panels::in_place(job.b.view, cols.start, depth.start, nr),
                 };
-                let mut sweep = Sweep::new(job, (rows, &cols, &depth), &a, &b, lookahead(plan, &a, &b, mr));
+                let mut sweep = Sweep::new(job, (rows, &cols, &depth), &a, &b, lookahead(plan, &a, &b, rows.len(), mr));
                 is_complete = job.rank2 && !plan.packs_a && !packs_b && b.row == 1 && sweep.fuse_terms();
                 // SAFETY: the caller's promise.
                 unsafe { sweep.run(kernels, plan.direction) }
@@ -188,7 +188,7 @@ impl<T: Scalar> Cell<'_, T> {
 
 /// What the kernel should prefetch while it reads these panels.
 #[inline(always)]
-pub fn lookahead<T>(plan: &Plan, a: &Panels<T>, b: &Panels<T>, mr: usize) -> Lookahead {
+pub fn lookahead<T>(plan: &Plan, a: &Panels<T>, b: &Panels<T>, rows: usize, mr: usize) -> Lookahead {
     /// Steps of k that cover the latency of L2.
     const STEPS: isize = 8;
     let is_shallow = plan.kc < THIN;
@@ -202,6 +202,10 @@ pub fn lookahead<T>(plan: &Plan, a: &Panels<T>, b: &Panels<T>, mr: usize) -> Loo
     let factors = match plan.reach {
         Reach::Near => None,
         Reach::Far => Some((STEPS * a.step, b)),
+        // Short columns end before a prefetch down them could pay, so it goes to the next block of k.
+        Reach::StreamingA if rows * plan.kc * size_of::<T>() <= super::machine::tune(23, 48) << 10 => {
+            Some((plan.kc as isize * a.step, b))
+        }
         Reach::StreamingA => Some((super::machine::tune(9, 2) as isize * a.next, b)),
     };
     // A shallow tile is over before its C could arrive from memory.

@@ -3,11 +3,11 @@
 //! Here a copy of the operands' views costs as much as the arithmetic. So the caller writes them once, as the
 //! kernel's own argument, and everything after that edits them in place.
 
-use super::blocks;
 use super::factor::{Factor, Packing, Panels};
 use super::job::Job;
 use super::kernels::{Geometry, Kernels, Lookahead};
 use super::plan::{SMALL, THIN};
+use super::split::blocks;
 use super::sweep::{Direction, Sweep};
 use crate::cpu::scratch::{STACK_BYTES, Stack};
 use crate::matrix::{MatRef, Scalar};

@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-use super::blocks;
 use super::kernels::{Kernels, Mirror, Transfer};
+use super::split::blocks;
 use crate::matrix::{MatRef, Scalar, Uplo};
 use crate::problem::{Half, Symmetry};
 

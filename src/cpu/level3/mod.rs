@@ -13,12 +13,11 @@ mod machine;
 mod plan;
 mod product;
 mod shared;
+mod split;
 mod sweep;
 #[cfg(test)]
 mod tests;
 mod triangular;
-
-use std::ops::Range;
 
 use direct::Direct;
 use factor::Factor;
@@ -68,32 +67,4 @@ pub fn product<T: Scalar>(p: Product<'_, T>) {
 pub fn triangular<T: Scalar>(t: Triangular<'_, T>) {
     let Triangular { action, alpha, a, uplo, diag, ref b } = t;
     precompiled!(triangular::run, System, System { action, alpha, a, uplo, diag, b: b.as_ref() });
-}
-
-/// `range` in consecutive blocks of `size`, the last perhaps shorter.
-#[inline(always)]
-fn blocks(range: Range<usize>, size: usize) -> impl Iterator<Item = Range<usize>> + Clone {
-    let mut start = range.start;
-    std::iter::from_fn(move || {
-        let block = start..range.end.min(start + size);
-        start = block.end;
-        (!block.is_empty()).then_some(block)
-    })
-}
-
-/// Part `index` of `range` cut into `parts` that are as equal as whole `unit`s allow.
-fn part(range: &Range<usize>, unit: usize, parts: usize, index: usize) -> Range<usize> {
-    let units = range.len().div_ceil(unit);
-    let edge = |index: usize| range.end.min(range.start + units * index / parts * unit);
-    edge(index)..edge(index + 1)
-}
-
-/// The size of the fewest equal blocks of whole `unit`s that cover `length` and do not pass `most`, or one unit.
-#[inline(always)]
-fn even_block(length: usize, most: usize, unit: usize) -> usize {
-    if length <= most {
-        return length;
-    }
-    let units = length.div_ceil(unit);
-    units.div_ceil(units.div_ceil((most / unit).max(1))) * unit
 }

@@ -2,11 +2,11 @@
 //!
 //! The thread count has no say in the form or in `kc`, which alone fix the order of each sum, and so the bits.
 
-use super::even_block;
 use super::factor::{Factor, has_contiguous_columns};
 use super::job::Job;
 use super::kernels::{DOT_ROWS, Geometry};
 use super::machine::tune;
+use super::split::even_block;
 use super::sweep::Direction;
 use crate::cpu::scratch::STACK_BYTES;
 use crate::matrix::{MatRef, Scalar};
@@ -27,7 +27,7 @@ pub struct Storage {
     pub along: bool,
     /// Neither way, and not even element by element: half of it is missing.
     pub is_half: bool,
-    /// Whether its long stride sends successive lines to only a few of a cache's sets.
+    /// See [`is_aliased`].
     pub is_aliased: bool,
 }
 
@@ -35,14 +35,15 @@ impl Storage {
     #[inline(always)]
     fn of<T: Scalar>(view: MatRef<'_, T>, is_half: bool) -> Self {
         let (down, along) = (has_contiguous_columns(view), has_contiguous_columns(view.transposed()));
-        let stride = view.row_stride().unsigned_abs().max(view.col_stride().unsigned_abs()) * size_of::<T>();
-        Self {
-            down: down && !is_half,
-            along: along && !is_half,
-            is_half,
-            is_aliased: stride.is_multiple_of(tune(19, 512)),
-        }
+        Self { down: down && !is_half, along: along && !is_half, is_half, is_aliased: is_aliased(view) }
     }
+}
+
+/// Whether a view's long stride sends successive lines to only a few of a cache's sets.
+#[inline(always)]
+pub fn is_aliased<T: Scalar>(view: MatRef<'_, T>) -> bool {
+    let stride = view.row_stride().unsigned_abs().max(view.col_stride().unsigned_abs());
+    stride.wrapping_mul(size_of::<T>()).is_multiple_of(512)
 }
 
 /// All that a plan needs to know of a [`Job`].
@@ -233,9 +234,9 @@ impl Plan {
             // In place, one pass over C can sum both terms.
             (plan.packs_a, plan.direction, rows) = (false, Direction::Down, block / 2 / k);
         } else if !plan.packs_a {
-            if m > 4 * mr && n <= THIN && !fits(m * k, l2_bytes / 2) {
+            if m > tune(24, 4) * mr && n <= THIN && !fits(m * k, l2_bytes * tune(20, 50) / 100) {
                 // Memory streams best down a few columns, while their block of C waits in L2.
-                (plan.reach, depth, rows) = (Reach::StreamingA, tune(3, 16), block / 2 / n);
+                (plan.reach, depth, rows) = (Reach::StreamingA, tune(3, 32), block / 2 / n);
             } else {
                 depth = tune(4, 128);
             }
@@ -304,17 +305,4 @@ impl Plan {
 /// The threads that repay their dispatch on work of this many cycles.
 pub fn useful_threads(cycles: usize) -> usize {
     cycles / tune(8, 12_000)
-}
-
-/// Rows and columns of a grid of about `cells` cells over an m×n result, whose rows weigh `row_weight` columns.
-///
-/// It is the grid whose largest cell takes the least arithmetic and the least traffic for its factors.
-pub fn grid(m: usize, n: usize, cells: usize, row_weight: usize, geometry: &Geometry) -> (usize, usize) {
-    let (row_panels, col_panels) = (m.div_ceil(geometry.mr), n.div_ceil(geometry.nr));
-    let shape = |down: usize| (down, (cells / down).min(col_panels));
-    let cost = |&(down, across): &(usize, usize)| {
-        let (rows, cols) = (row_panels.div_ceil(down) * geometry.mr, col_panels.div_ceil(across) * geometry.nr);
-        rows.min(m) * cols + 8 * (rows.min(m) * row_weight + cols)
-    };
-    (1..=cells.min(row_panels)).map(shape).min_by_key(cost).unwrap_or((1, 1))
 }

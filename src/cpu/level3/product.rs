@@ -6,10 +6,11 @@ use super::cell::Cell;
 use super::direct::{self, Direct};
 use super::factor::Factor;
 use super::job::Job;
-use super::kernels::Kernels;
-use super::machine::l2_bytes;
+use super::kernels::{Geometry, Kernels};
+use super::machine::{l2_bytes, tune};
 use super::plan::{self, Form, Plan, SMALL, Shape, Supply, THIN};
-use super::{part, shared};
+use super::shared;
+use super::split::{Grid, part};
 use crate::matrix::{Scalar, Uplo};
 use crate::problem::Half;
 use crate::threads;
@@ -26,8 +27,8 @@ pub unsafe fn run<T: Scalar>(job: &Job<'_, T>) {
     unsafe {
         match (job.a.half, job.b.half) {
             _ if k == 0 => scale(job),
-            (Some(half), _) if n <= THIN && k > 2 * SMALL => halve_symmetric(job, half),
-            (_, Some(half)) if m <= THIN && k > 2 * SMALL => halve_symmetric(&job.transposed(), half),
+            (Some(half), _) if n <= THIN && k > 2 * SMALL => by_bands(job, half, geometry),
+            (_, Some(half)) if m <= THIN && k > 2 * SMALL => by_bands(&job.transposed(), half, geometry),
             _ if may_be_direct && shape.a.down && m >= geometry.lanes => Direct::new(job).run(),
             // One plan serves both terms, unless their factors are stored differently.
             _ if job.rank2 && (shape.a.down, shape.a.along) != (shape.b.down, shape.b.along) => {
@@ -61,24 +62,30 @@ unsafe fn scale<T: Scalar>(job: &Job<'_, T>) {
     unsafe { job.merge(&(0..job.c.rows()), &(0..job.c.cols()), job.beta, |_, _| zero) }
 }
 
-/// A large symmetric factor that meets few columns is not worth packing: its off-diagonal half is a general matrix,
-/// which two thin products read in place.
+/// A large symmetric factor that meets few columns is not worth packing. A band of its rows is a general matrix on
+/// each side of the diagonal, which a thin product reads in place, and a smaller square between them.
 #[inline(never)]
-unsafe fn halve_symmetric<T: Scalar>(job: &Job<'_, T>, half: Half) {
+unsafe fn by_bands<T: Scalar>(job: &Job<'_, T>, half: Half, geometry: &Geometry) {
+    /// Enough for a team. The number must not depend on the team, since it decides where sums are cut.
+    const BANDS: usize = 16;
     let (order, n, _) = job.size();
-    let middle = (order / 2).next_multiple_of(SMALL / 4);
-    let (first, second) = (0..middle, middle..order);
-    let product = |rows: &Range<usize>, depth: &Range<usize>| {
-        let is_stored = rows == depth || (rows.start > depth.start) == (half.uplo == Uplo::Lower);
+    let product = |rows: &Range<usize>, depth: Range<usize>| {
+        let is_stored = *rows == depth || (rows.start > depth.start) == (half.uplo == Uplo::Lower);
         let view = if is_stored { job.a.view } else { half.symmetry.mirror(job.a.view) };
-        let a = Factor { view: view.block(rows.clone(), depth.clone()), half: (rows == depth).then_some(half) };
+        let a = Factor { view: view.block(rows.clone(), depth.clone()), half: (*rows == depth).then_some(half) };
         let (b, c) = (Factor::general(job.b.view.block(0..n, depth.clone())), job.c.block(rows.clone(), 0..n));
-        // SAFETY: the caller's promise.
-        unsafe { compute(&Job { a, b, c, beta: job.beta_at(depth.start), ..*job }) }
+        if !depth.is_empty() {
+            // SAFETY: the caller's promise, and the bands are disjoint.
+            unsafe { compute(&Job { a, b, c, beta: job.beta_at(depth.start), ..*job }) }
+        }
     };
-    for (rows, depth) in [(&first, &first), (&first, &second), (&second, &first), (&second, &second)] {
-        product(rows, depth);
-    }
+    let bands = (order / tune(22, 160)).clamp(2, BANDS);
+    threads::for_each(bands, plan::useful_threads(Shape::of(job).cycles(geometry)), |band| {
+        let rows = part(&(0..order), geometry.mr, bands, band);
+        for depth in [0..rows.start, rows.clone(), rows.end..order] {
+            product(&rows, depth);
+        }
+    });
 }
 
 /// Computes a job, whose k is not zero, with a team of at most `team`.
@@ -100,27 +107,10 @@ pub unsafe fn in_form<T: Scalar>(job: &Job<'_, T>, kernels: &Kernels<T>, form: F
         if team == 1 {
             return Cell { job, kernels, rows: 0..m, cols: 0..n }.compute(&plan);
         }
-        let (down, across) = plan::grid(m, n, team, if plan.packs_a { 2 } else { 1 }, geometry);
-        threads::each_member(down * across, &|member| {
-            let cols = strip(job, geometry.nr, across, member / down);
-            let rows = part(&job.rows_meeting(&(0..m), &cols), geometry.mr, down, member % down);
+        let grid = Grid::new((m, n), team, if plan.packs_a { 2 } else { 1 }, geometry);
+        threads::each_member(grid.cells(), &|member| {
+            let [rows, cols] = grid.cell((m, n), job.half.map(|half| half.uplo), geometry, member);
             Cell { job, kernels, rows, cols }.compute(&plan);
         });
     }
-}
-
-/// Strip `index` of C's columns cut into `strips` of about equal area, at multiples of `unit`.
-fn strip<T: Scalar>(job: &Job<'_, T>, unit: usize, strips: usize, index: usize) -> Range<usize> {
-    let n = job.c.cols();
-    let Some(half) = job.half else { return part(&(0..n), unit, strips, index) };
-    let edge = |index: usize| {
-        let from_tip = |strips_there: usize| (n * n / strips * strips_there).isqrt();
-        let col = if half.uplo == Uplo::Upper { from_tip(index) } else { n - from_tip(strips - index) };
-        match index {
-            0 => 0,
-            _ if index == strips => n,
-            _ => n.min((col + unit / 2) / unit * unit),
-        }
-    };
-    edge(index)..edge(index + 1)
 }

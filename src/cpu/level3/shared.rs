@@ -14,9 +14,9 @@ use super::factor::Panels;
 use super::job::Job;
 use super::kernels::Kernels;
 use super::machine::tune;
-use super::plan::{self, Plan};
+use super::plan::Plan;
+use super::split::{Grid, blocks, even_block, part};
 use super::sweep::{Direction, Sweep};
-use super::{blocks, even_block, part};
 use crate::cpu::scratch::Mapping;
 use crate::matrix::Scalar;
 use crate::threads;
@@ -56,8 +56,8 @@ struct Team<'a, T> {
     size: usize,
     /// The rows and columns of C in a step.
     step_size: (usize, usize),
-    /// Cells down a step and across it.
-    grid: (usize, usize),
+    /// Over each step.
+    grid: Grid,
     /// For each cell in each step.
     chunks: usize,
     cells: Vec<Tasks>,
@@ -98,8 +98,8 @@ impl<'a, T: Scalar> Team<'a, T> {
         let rows = even_block(m, plan.mc * CELLS_DOWN * size, geometry.mr);
         let cols = even_block(n, tune(10, B_BYTES) / size_of::<T>() / plan.kc, geometry.nr);
         // A triangle leaves half of the cells empty. Where A's blocks outnumber the members, each gets as many.
-        let (mut down, across) =
-            plan::grid(rows, cols, if job.half.is_some() && size > 1 { 2 * size } else { size }, tune(11, 3), geometry);
+        let cells = if job.half.is_some() && size > 1 { tune(21, 2) * size } else { size };
+        let Grid { mut down, across } = Grid::new((rows, cols), cells, tune(11, 3), geometry);
         down *= rows.div_ceil(plan.mc).div_ceil(down);
         let chunks = if size == 1 { 1 } else { cols.div_ceil(across * CHUNK) };
         let buffer_size = geometry.padded(cols.next_multiple_of(geometry.nr) * plan.kc);
@@ -107,7 +107,7 @@ impl<'a, T: Scalar> Team<'a, T> {
         let mut cells = Vec::new();
         cells.try_reserve_exact(down * across).ok()?;
         cells.resize_with(down * across, Tasks::default);
-        let (step_size, grid, packing) = ((rows, cols), (down, across), Default::default());
+        let (step_size, grid, packing) = ((rows, cols), Grid { down, across }, Default::default());
         Some(Self { job, kernels, plan, size, step_size, grid, chunks, cells, packing, buffers, buffer_size })
     }
 
@@ -178,7 +178,7 @@ impl<'a, T: Scalar> Team<'a, T> {
 
     /// Sweeps the chunk that was claimed as `task`, and then as many more of its cell as can be claimed.
     unsafe fn sweep_chunks(&self, step: &Step, cell: usize, task: usize, packed_a: *mut T) {
-        let &Self { job, kernels, grid: (down, across), chunks, .. } = self;
+        let &Self { job, kernels, grid: Grid { down, across }, chunks, .. } = self;
         let (mr, nr, depth) = (kernels.geometry.mr, kernels.geometry.nr, step.depth.len());
         let (tasks, first) = (&self.cells[cell], step.number * chunks);
         let (rows, cols) = (part(&step.rows, mr, down, cell % down), part(&step.cols, nr, across, cell / down));
@@ -191,7 +191,7 @@ impl<'a, T: Scalar> Team<'a, T> {
                     let a = *a.get_or_insert_with(|| job.a.pack(kernels, &rows, &step.depth, mr, packed_a));
                     self.packing[step.number % 2].wait_for(self.parts_of_b(step).end);
                     let b = Panels::packed(self.packed_b(step, cols.start), nr, depth);
-                    let lookahead = lookahead(self.plan, &a, &b, mr);
+                    let lookahead = lookahead(self.plan, &a, &b, rows.len(), mr);
                     Sweep::new(job, (&rows, &cols, &step.depth), &a, &b, lookahead).run(kernels, Direction::Down);
                 }
             }

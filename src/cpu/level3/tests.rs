@@ -8,6 +8,7 @@ use super::factor::Factor;
 use super::job::Job;
 use super::kernels::{Geometry, Kernels};
 use super::plan::{Form, Method, Plan, SMALL, Shape, Storage, Supply};
+use super::split::Grid;
 use super::{product, triangular};
 use crate::cpu::scratch::{IS_EXHAUSTED, STACK_BYTES};
 use crate::matrix::{Diag, Layout, MatMut, MatRef, Real, Scalar, Uplo, c32};
@@ -159,5 +160,18 @@ fn scratch_is_bounded_whatever_the_shape() {
         let plan = Plan::new(&shape, form.method, geometry, 256 << rng.u8(10..=13));
         let most = if size.iter().all(|&side| side <= SMALL) { STACK_BYTES } else { 2 << 20 };
         assert!(bytes(plan) <= most && bytes(plan.frugal(geometry)) <= STACK_BYTES, "{shape:?} {plan:?}");
+    }
+}
+
+#[test]
+fn cells_share_a_triangle_evenly() {
+    for (uplo, grid) in [(Uplo::Lower, Grid { down: 2, across: 1 }), (Uplo::Upper, Grid { down: 4, across: 4 })] {
+        let area = |index| {
+            let [rows, cols] = grid.cell((2000, 2000), Some(uplo), &DOUBLES_ON_AVX512, index);
+            rows.flat_map(|i| cols.clone().filter(move |&j| i == j || (i > j) == (uplo == Uplo::Lower))).count()
+        };
+        let areas: Vec<usize> = (0..grid.cells()).map(area).collect();
+        assert_eq!(areas.iter().sum::<usize>(), 2000 * 2001 / 2);
+        assert!(areas.iter().all(|area| area * grid.cells() < 2000 * 2001 / 2 * 21 / 20), "{areas:?}");
     }
 }

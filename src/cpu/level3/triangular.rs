@@ -11,7 +11,8 @@ use super::job::{Job, scaled};
 use super::kernels::{Kernels, Slab};
 use super::machine::tune;
 use super::plan::{self, SMALL};
-use super::{blocks, part, product};
+use super::product;
+use super::split::{blocks, part};
 use crate::cpu::scratch;
 use crate::matrix::{Diag, Layout, MatRef, Real, Scalar, Uplo};
 use crate::problem::Action;
@@ -108,6 +109,7 @@ impl<T: Scalar> System<'_, T> {
             conjugated: l.is_conjugated(),
             diagonal,
             alpha: self.alpha,
+            next: None,
         };
         let cycles = || geometry.vectors(n) * order * (order * geometry.parts / 4 + 8);
         // SAFETY: the caller's promise.
@@ -135,8 +137,11 @@ impl<T: Scalar> System<'_, T> {
     unsafe fn slabs(&self, kernels: &Kernels<T>, slab: &mut Slab<T>, cols: Range<usize>) {
         // SAFETY: the caller's promise.
         unsafe {
-            if has_contiguous_columns(self.b.transposed()) && slab.order <= tune(14, SMALL) {
+            if has_contiguous_columns(self.b.transposed())
+                && (slab.order <= tune(14, SMALL) || !plan::is_aliased(self.b))
+            {
                 for cols in blocks(cols, kernels.geometry.mr) {
+                    self.look_past(slab, &cols);
                     self.apply(kernels, slab, self.b.ptr_at(0, cols.start).cast_mut(), self.b.row_stride(), cols.len());
                 }
             } else {
@@ -156,6 +161,7 @@ impl<T: Scalar> System<'_, T> {
                 // SAFETY: the caller's promise, and the panel has room.
                 unsafe {
                     Packing::panels(kernels, start, width, order).copy(self.b.transposed(), cols.clone(), 0..order);
+                    self.look_past(slab, &cols);
                     self.apply(kernels, slab, start, width as isize, cols.len());
                     let result = MatRef::from_raw(start, order, cols.len(), Layout::RowMajor, width);
                     let (result, col) = match (self.b.row_stride(), self.b.col_stride()) {
@@ -172,6 +178,15 @@ impl<T: Scalar> System<'_, T> {
                 }
             }
         });
+    }
+
+    /// Has the kernel prefetch the slab after `cols`, if there is time to and B is too large to be near already.
+    #[inline(always)]
+    fn look_past(&self, slab: &mut Slab<T>, cols: &Range<usize>) {
+        let (order, n) = (self.b.rows(), self.b.cols());
+        if order > plan::THIN && n > SMALL && tune(25, 1) == 1 {
+            slab.next = (cols.end < n).then(|| (self.b.ptr_at(0, cols.end), self.b.row_stride(), self.b.col_stride()));
+        }
     }
 
     /// Unpacks a panel into a reversed B.

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::{Geometry, first_elements, load, opaque, reread, signs, store, unroll, vectorised};
-use crate::cpu::level3::blocks;
+use crate::cpu::level3::split::blocks;
 use crate::matrix::{Scalar, Uplo};
 use crate::problem::{Half, Symmetry};
 use crate::settings::Isa;

@@ -1,0 +1,111 @@
+//! Cutting ranges into blocks, and C into cells of equal work.
+
+use std::ops::Range;
+
+use super::kernels::Geometry;
+use crate::matrix::Uplo;
+
+/// `range` in consecutive blocks of `size`, the last perhaps shorter.
+#[inline(always)]
+pub fn blocks(range: Range<usize>, size: usize) -> impl Iterator<Item = Range<usize>> + Clone {
+    let mut start = range.start;
+    std::iter::from_fn(
+        #[inline(always)]
+        move || {
+            let block = start..range.end.min(start + size);
+            start = block.end;
+            (!block.is_empty()).then_some(block)
+        },
+    )
+}
+
+/// Part `index` of `range` cut into `parts` that are as equal as whole `unit`s allow.
+#[inline]
+pub fn part(range: &Range<usize>, unit: usize, parts: usize, index: usize) -> Range<usize> {
+    let units = range.len().div_ceil(unit);
+    let edge = |index: usize| range.end.min(range.start + units * index / parts * unit);
+    edge(index)..edge(index + 1)
+}
+
+/// The size of the fewest equal blocks of whole `unit`s that cover `length` and do not pass `most`, or one unit.
+#[inline(always)]
+pub fn even_block(length: usize, most: usize, unit: usize) -> usize {
+    if length <= most {
+        return length;
+    }
+    let units = length.div_ceil(unit);
+    units.div_ceil(units.div_ceil((most / unit).max(1))) * unit
+}
+
+/// A grid of cells over C.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Grid {
+    pub down: usize,
+    pub across: usize,
+}
+
+impl Grid {
+    /// The grid of at most `cells` over an m×n result whose largest cell is cheapest, in arithmetic and in traffic for
+    /// its factors. A row of A costs as much as `row_weight` columns of B.
+    pub fn new((m, n): (usize, usize), cells: usize, row_weight: usize, geometry: &Geometry) -> Self {
+        /// The multiply-adds that a core does while it fetches an element from beyond its own caches.
+        const FETCH: usize = 8;
+        let (row_panels, col_panels) = (m.div_ceil(geometry.mr), n.div_ceil(geometry.nr));
+        let grids = (1..=cells.min(row_panels)).map(|down| Self { down, across: (cells / down).min(col_panels) });
+        let cost = |grid: &Self| {
+            let rows = m.min(row_panels.div_ceil(grid.down) * geometry.mr);
+            let cols = col_panels.div_ceil(grid.across) * geometry.nr;
+            rows * cols + FETCH * (rows * row_weight + cols)
+        };
+        grids.min_by_key(cost).unwrap_or(Self { down: 1, across: 1 })
+    }
+
+    pub fn cells(&self) -> usize {
+        self.down * self.across
+    }
+
+    /// The rows and columns of a cell. Over a triangle, each strip of columns and each cell in it has an equal area.
+    pub fn cell(
+        &self,
+        (m, n): (usize, usize),
+        triangle: Option<Uplo>,
+        geometry: &Geometry,
+        index: usize,
+    ) -> [Range<usize>; 2] {
+        let (down, across) = ((self.down, index % self.down), (self.across, index / self.down));
+        let Some(uplo) = triangle else {
+            return [part(&(0..m), geometry.mr, down.0, down.1), part(&(0..n), geometry.nr, across.0, across.1)];
+        };
+        // Of the triangle, in the first `rows` rows and `cols` columns.
+        let area = |rows: usize, cols: usize| {
+            let (long, short) = if uplo == Uplo::Lower { (rows, cols.min(rows)) } else { (cols, rows.min(cols)) };
+            short * (2 * long - short + 1) / 2
+        };
+        let cols = equal_share(0..n, geometry.nr, across, |col| area(m, col));
+        let live = if uplo == Uplo::Lower { cols.start..m } else { 0..cols.end };
+        [equal_share(live, geometry.lanes, down, |row| area(row, cols.end) - area(row, cols.start)), cols]
+    }
+}
+
+/// As [`part`], where `work_before` tells how the work adds up along the range, from zero at its start.
+fn equal_share(
+    range: Range<usize>,
+    unit: usize,
+    (parts, index): (usize, usize),
+    work_before: impl Fn(usize) -> usize,
+) -> Range<usize> {
+    let at = |units: usize| range.end.min(range.start + units * unit);
+    let edge = |index: usize| {
+        if index == parts {
+            return range.end;
+        }
+        // The first unit whose middle has this share of the work before it.
+        let (share, mut low, mut high) = (work_before(range.end) / parts * index, 0, range.len().div_ceil(unit));
+        while low < high {
+            let middle = (low + high) / 2;
+            if work_before((at(middle) + at(middle + 1)) / 2) < share { low = middle + 1 } else { high = middle }
+        }
+        at(low)
+    };
+    edge(index)..edge(index + 1)
+}
