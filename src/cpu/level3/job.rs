@@ -98,16 +98,20 @@ impl<'a, T: Scalar> Job<'a, T> {
         let is_hermitian = T::IS_COMPLEX && self.half.is_some_and(|half| half.symmetry == Symmetry::Hermitian);
         for j in cols.clone() {
             let live = self.rows_meeting(rows, &(j..j + 1));
+            // Both before, when it could raise a flag, and after.
+            let clear_imaginary_part = || {
+                if is_hermitian && live.contains(&j) {
+                    // SAFETY: the caller's promise.
+                    unsafe { *c.ptr_at(j, j).cast::<T::Real>().cast_mut().add(1) = T::Real::ZERO };
+                }
+            };
+            clear_imaginary_part();
             for i in live.clone() {
                 let (element, term) = (c.ptr_at(i, j).cast_mut(), term(i - rows.start, j - cols.start));
                 // SAFETY: the caller's promise.
                 unsafe { *element = if beta == T::ZERO { term } else { term + scaled(*element, beta) } };
             }
-            if is_hermitian && live.contains(&j) {
-                let element = c.ptr_at(j, j).cast_mut();
-                // SAFETY: the caller's promise.
-                unsafe { *element = T::from_real((*element).re()) };
-            }
+            clear_imaginary_part();
         }
     }
 }

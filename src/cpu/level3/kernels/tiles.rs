@@ -235,11 +235,10 @@ impl<V: Vector<Elem = T::Real>, T: Scalar, const MV: usize, const NR: usize> Sum
         // SAFETY: the caller's promise.
         unsafe {
             if const { T::IS_COMPLEX } && t.beta.im() != T::Real::ZERO {
-                each_vector!(
-                    |j, v, sum, address, mask| *sum = load::<V, T>(address, mask).mul_complex(re, im).add(*sum)
-                );
+                each_vector!(|j, v, sum, address, mask| *sum =
+                    region.trim(j, v, load(address, mask)).mul_complex(re, im).add(*sum));
             } else if t.beta.re() != T::Real::ZERO {
-                each_vector!(|j, v, sum, address, mask| *sum = load::<V, T>(address, mask).mul_add(re, *sum));
+                each_vector!(|j, v, sum, address, mask| *sum = region.trim(j, v, load(address, mask)).mul_add(re, *sum));
             }
             each_vector!(|j, v, sum, address, mask| store(region.trim(j, v, *sum), address, mask));
         }
@@ -266,7 +265,7 @@ trait Region<V: Vector> {
     /// The lanes of vector `v` of `vectors` in column `j`, unless it has them all.
     fn mask(&self, j: usize, v: usize, vectors: usize) -> Option<V::Mask>;
 
-    /// What is stored of a result.
+    /// A vector of C without the lanes that count as zero, whether it was just read or is about to be written.
     #[inline(always)]
     fn trim(&self, _j: usize, _v: usize, result: V) -> V {
         result
@@ -304,7 +303,11 @@ impl<V: Vector> Region<V> for Triangle {
 
     #[inline(always)]
     fn trim(&self, j: usize, v: usize, result: V) -> V {
+        if self.parts == 1 {
+            return result;
+        }
         let lanes = self.imaginary >> (MAX_COLUMNS - j * self.parts + v * V::LANES);
-        V::select(V::mask_from_bits(lanes as u32), V::zero(), result)
+        // Pinned, so that what was in those lanes cannot reach the arithmetic and raise a flag.
+        V::select(V::mask_from_bits(lanes as u32), V::zero(), result).pinned()
     }
 }
