@@ -15,6 +15,9 @@ use crate::settings::{self, say};
 /// Cleared by the first call if nothing is logged, so that later ones pay for one load.
 static MAY_LOG: AtomicBool = AtomicBool::new(true);
 
+/// Why a stream call ran on the GPU.
+pub const QUEUED: &str = "queued on a stream; the time is that of queueing";
+
 /// Where a call ran.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Route {

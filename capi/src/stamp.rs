@@ -19,16 +19,17 @@ pub fn abort_on_panic<R>(work: impl FnOnce() -> R) -> R {
 ///
 /// ```text
 /// fn module<Bound> [precision name, …](argument: Kind, …) -> Kind,
-/// for [interface …] { body }
+/// for [interface …] |target| { body }
 /// ```
 ///
 /// with the CBLAS arguments, the kinds of `kinds.rs` and the interfaces of `symbols.rs`. The body is generic in `T`, and
-/// may use the caller's pointers as the BLAS standard describes them.
+/// may use the caller's pointers as the BLAS standard describes them. One that names a target, as Levels 1 and 2 do,
+/// serves the CPU and CUDA streams alike.
 macro_rules! routines {
     ($(
         $(#[doc = $doc:literal])*
         fn $module:ident<$bound:ident> $names:tt ($($arg:ident: $kind:ident),* $(,)?) -> $result:ident,
-        for $interfaces:tt $body:block
+        for $interfaces:tt $(|$on:ident|)? $body:block
     )*) => {$(
         pub mod $module {
             use super::*;
@@ -37,9 +38,10 @@ macro_rules! routines {
 
             #[inline(always)]
             #[allow(unused_unsafe, clippy::redundant_locals)]
-            unsafe fn body<T: $bound>(
-                $($arg: read_type!($kind)),*
-            ) -> Result<result_type!($result), crate::arguments::Refusal> {
+            unsafe fn body<T: $bound, B: tileblas::Target>(
+                _target: B, $($arg: read_type!($kind)),*
+            ) -> Result<routines!(@given $result $($on)?), crate::arguments::Refusal> {
+                $(let $on = tileblas::On(_target);)?
                 $(let $arg = checked!($kind $arg);)*
                 // SAFETY: the caller's pointers are what the standard says they are.
                 Ok(unsafe { $body })
@@ -52,7 +54,7 @@ macro_rules! routines {
                 crate::stamp::abort_on_panic(
                     #[inline(always)]
                     // SAFETY: the caller's promise.
-                    || routines!(@finish $result unsafe { body::<T>($($arg),*) }),
+                    || routines!(@finish $result unsafe { body::<T, _>(tileblas::Cpu, $($arg),*) }),
                 )
             }
 
@@ -69,6 +71,10 @@ macro_rules! routines {
         }
     )*};
 
+    (@given $result:ident $on:ident) => { B::Out<routines!(@given $result)> };
+    (@given Index) => { Option<usize> };
+    (@given $result:ident) => { result_type!($result) };
+    (@finish Index $index:expr) => { Ok($index?.map_or(0, |index| index + 1)) };
     (@finish Call $call:expr) => { Ok($call?.run()?) };
     (@finish $other:ident $result:expr) => { $result };
     (@output Call) => { () };

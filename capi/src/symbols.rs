@@ -22,7 +22,8 @@ macro_rules! export {
             use crate::arguments::{Read, Width};
             // SAFETY: the caller follows the standard, and keeps the arrays until the stream has run the call.
             crate::status::status(unsafe {
-                body::<element!($p)>($($arg.read_as(Width::Narrow)),*).and_then(|call| Ok(call.enqueue(stream)?))
+                body::<element!($p), _>(tileblas::Cpu, $($arg.read_as(Width::Narrow)),*)
+                    .and_then(|call| Ok(call.enqueue(stream)?))
             })
         }
     };

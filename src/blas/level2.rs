@@ -4,80 +4,82 @@
 //! left as it is. `uplo` describes the view, after any transpose.
 
 use super::logged::logged;
-use crate::cpu::level2 as cpu;
+use super::target::{Target, targeted};
 use crate::error::{Error, agree};
 use crate::matrix::{BandRef, MatRef, Operand, PackedRef, Scalar, Uplo, VecMut, VecRef};
 use crate::problem::Symmetry::{self, Hermitian, Symmetric};
 
-/// `y ← α A x + β y`
-///
-/// ```
-/// # use tileblas::{Layout::RowMajor, MatRef, VecMut, VecRef};
-/// let a = MatRef::new(&[1.0, 2.0, 3.0, 4.0], 2, 2, RowMajor)?;
-/// let mut y = [f64::NAN; 2];
-/// tileblas::gemv(1.0, a.transposed(), VecRef::new(&[1.0, 10.0]), 0.0, VecMut::new(&mut y))?;
-/// assert_eq!(y, [31.0, 42.0]);
-/// # Ok::<(), tileblas::Error>(())
-/// ```
-#[inline(always)]
-pub fn gemv<T: Scalar>(alpha: T, a: MatRef<'_, T>, x: VecRef<'_, T>, beta: T, y: VecMut<'_, T>) -> Result<(), Error> {
-    general("?gemv", alpha, Operand::dense(a), x, beta, y)
-}
+targeted! {
+    /// `y ← α A x + β y`
+    ///
+    /// ```
+    /// # use tileblas::{Layout::RowMajor, MatRef, VecMut, VecRef};
+    /// let a = MatRef::new(&[1.0, 2.0, 3.0, 4.0], 2, 2, RowMajor)?;
+    /// let mut y = [f64::NAN; 2];
+    /// tileblas::gemv(1.0, a.transposed(), VecRef::new(&[1.0, 10.0]), 0.0, VecMut::new(&mut y))?;
+    /// assert_eq!(y, [31.0, 42.0]);
+    /// # Ok::<(), tileblas::Error>(())
+    /// ```
+    fn gemv<T: Scalar>(on, alpha: T, a: MatRef<'_, T>, x: VecRef<'_, T>, beta: T, y: VecMut<'_, T>) -> (), or Error {
+        general(on, "?gemv", alpha, Operand::dense(a), x, beta, y)
+    }
 
-/// `y ← α A x + β y` for a band.
-///
-/// ```
-/// # use tileblas::{BandRef, Layout::RowMajor, VecMut, VecRef};
-/// let difference = BandRef::new(&[-1.0, 1.0, -1.0, 1.0], 2, 3, 0, 1, RowMajor)?;
-/// let mut y = [0.0; 2];
-/// tileblas::gbmv(1.0, difference, VecRef::new(&[1.0, 4.0, 9.0]), 0.0, VecMut::new(&mut y))?;
-/// assert_eq!(y, [3.0, 5.0]);
-/// # Ok::<(), tileblas::Error>(())
-/// ```
-#[inline(always)]
-pub fn gbmv<T: Scalar>(alpha: T, a: BandRef<'_, T>, x: VecRef<'_, T>, beta: T, y: VecMut<'_, T>) -> Result<(), Error> {
-    general("?gbmv", alpha, a.0, x, beta, y)
+    /// `y ← α A x + β y` for a band.
+    ///
+    /// ```
+    /// # use tileblas::{BandRef, Layout::RowMajor, VecMut, VecRef};
+    /// let difference = BandRef::new(&[-1.0, 1.0, -1.0, 1.0], 2, 3, 0, 1, RowMajor)?;
+    /// let mut y = [0.0; 2];
+    /// tileblas::gbmv(1.0, difference, VecRef::new(&[1.0, 4.0, 9.0]), 0.0, VecMut::new(&mut y))?;
+    /// assert_eq!(y, [3.0, 5.0]);
+    /// # Ok::<(), tileblas::Error>(())
+    /// ```
+    fn gbmv<T: Scalar>(on, alpha: T, a: BandRef<'_, T>, x: VecRef<'_, T>, beta: T, y: VecMut<'_, T>) -> (), or Error {
+        general(on, "?gbmv", alpha, a.0, x, beta, y)
+    }
 }
 
 /// Stamps the products with a matrix of which one triangle is stored, dense, banded and packed.
 macro_rules! mirrored {
     ($symmetry:ident, $dense:ident, $band:ident, $packed:ident) => {
-        #[doc = concat!("`y ← α A x + β y`, where A is ", stringify!($symmetry), " and one triangle is read.")]
-        #[inline(always)]
-        pub fn $dense<T: Scalar>(
-            uplo: Uplo,
-            alpha: T,
-            a: MatRef<'_, T>,
-            x: VecRef<'_, T>,
-            beta: T,
-            y: VecMut<'_, T>,
-        ) -> Result<(), Error> {
-            mirrored(concat!("?", stringify!($dense)), $symmetry, uplo, alpha, Operand::dense(a), x, beta, y)
-        }
+        targeted! {
+            #[doc = concat!("`y ← α A x + β y`, where A is ", stringify!($symmetry), " and one triangle is read.")]
+            fn $dense<T: Scalar>(
+                on,
+                uplo: Uplo,
+                alpha: T,
+                a: MatRef<'_, T>,
+                x: VecRef<'_, T>,
+                beta: T,
+                y: VecMut<'_, T>,
+            ) -> (), or Error {
+                mirrored(on, concat!("?", stringify!($dense)), $symmetry, uplo, alpha, Operand::dense(a), x, beta, y)
+            }
 
-        #[doc = concat!("As [`", stringify!($dense), "`], for a band.")]
-        #[inline(always)]
-        pub fn $band<T: Scalar>(
-            uplo: Uplo,
-            alpha: T,
-            a: BandRef<'_, T>,
-            x: VecRef<'_, T>,
-            beta: T,
-            y: VecMut<'_, T>,
-        ) -> Result<(), Error> {
-            mirrored(concat!("?", stringify!($band)), $symmetry, uplo, alpha, a.0, x, beta, y)
-        }
+            #[doc = concat!("As [`", stringify!($dense), "`], for a band.")]
+            fn $band<T: Scalar>(
+                on,
+                uplo: Uplo,
+                alpha: T,
+                a: BandRef<'_, T>,
+                x: VecRef<'_, T>,
+                beta: T,
+                y: VecMut<'_, T>,
+            ) -> (), or Error {
+                mirrored(on, concat!("?", stringify!($band)), $symmetry, uplo, alpha, a.0, x, beta, y)
+            }
 
-        #[doc = concat!("As [`", stringify!($dense), "`], for a packed triangle.")]
-        #[inline(always)]
-        pub fn $packed<T: Scalar>(
-            alpha: T,
-            a: PackedRef<'_, T>,
-            x: VecRef<'_, T>,
-            beta: T,
-            y: VecMut<'_, T>,
-        ) -> Result<(), Error> {
-            mirrored(concat!("?", stringify!($packed)), $symmetry, a.uplo(), alpha, a.0, x, beta, y)
+            #[doc = concat!("As [`", stringify!($dense), "`], for a packed triangle.")]
+            fn $packed<T: Scalar>(
+                on,
+                alpha: T,
+                a: PackedRef<'_, T>,
+                x: VecRef<'_, T>,
+                beta: T,
+                y: VecMut<'_, T>,
+            ) -> (), or Error {
+                mirrored(on, concat!("?", stringify!($packed)), $symmetry, a.uplo(), alpha, a.0, x, beta, y)
+            }
         }
     };
 }
@@ -86,23 +88,25 @@ mirrored!(Symmetric, symv, sbmv, spmv);
 mirrored!(Hermitian, hemv, hbmv, hpmv);
 
 #[inline(always)]
-fn general<T: Scalar>(
+fn general<T: Scalar, B: Target>(
+    on: B,
     name: &'static str,
     alpha: T,
     a: Operand<'_, T>,
     x: VecRef<'_, T>,
     beta: T,
     y: VecMut<'_, T>,
-) -> Result<(), Error> {
+) -> Result<B::Out<()>, Error> {
     if has_work(alpha, &a, x.len(), beta, y.len())? {
         let shape = [a.stored.rows, a.stored.cols];
-        logged!(T, name, shape, 2 * a.stored.count(), cpu::general(alpha, a, x, beta, y));
+        return Ok(logged!(B: T, name, shape, 2 * a.stored.count(), on.general(alpha, a, x, beta, y)));
     }
-    Ok(())
+    Ok(on.done())
 }
 
 #[inline(always)]
-fn mirrored<T: Scalar>(
+fn mirrored<T: Scalar, B: Target>(
+    on: B,
     name: &'static str,
     symmetry: Symmetry,
     uplo: Uplo,
@@ -111,13 +115,13 @@ fn mirrored<T: Scalar>(
     x: VecRef<'_, T>,
     beta: T,
     y: VecMut<'_, T>,
-) -> Result<(), Error> {
+) -> Result<B::Out<()>, Error> {
     let n = order(&a)?;
     if has_work(alpha, &a, x.len(), beta, y.len())? {
-        let a = a.triangle(uplo);
-        logged!(T, name, [n], 4 * a.stored.count(), cpu::mirrored(symmetry, a.stored_uplo(uplo), alpha, a, x, beta, y));
+        let (uplo, a) = (a.stored_uplo(uplo), a.triangle(uplo));
+        return Ok(logged!(B: T, name, [n], 4 * a.stored.count(), on.mirrored(symmetry, uplo, alpha, a, x, beta, y)));
     }
-    Ok(())
+    Ok(on.done())
 }
 
 /// Checks the shapes of a product, and says whether it changes y.

@@ -2,32 +2,29 @@
 
 use super::level2::order;
 use super::logged::logged;
-use crate::cpu::level2 as cpu;
+use super::target::{Target, targeted};
 use crate::error::{Error, agree};
 use crate::matrix::{BandRef, Diag, MatRef, Operand, PackedRef, Scalar, Uplo, VecMut};
 use crate::problem::Action::{self, Multiply, Solve};
 
 /// Stamps an action for dense, banded and packed triangles.
 macro_rules! triangular {
-    ($(#[$doc:meta])* $action:ident, $dense:ident, $band:ident, $packed:ident) => {
+    ($(#[$doc:meta])* $action:ident, $dense:ident, $band:ident, $packed:ident) => {targeted! {
         $(#[$doc])*
-        #[inline(always)]
-        pub fn $dense<T: Scalar>(uplo: Uplo, diag: Diag, a: MatRef<'_, T>, x: VecMut<'_, T>) -> Result<(), Error> {
-            triangular(concat!("?", stringify!($dense)), $action, uplo, diag, Operand::dense(a), x)
+        fn $dense<T: Scalar>(on, uplo: Uplo, diag: Diag, a: MatRef<'_, T>, x: VecMut<'_, T>) -> (), or Error {
+            triangular(on, concat!("?", stringify!($dense)), $action, uplo, diag, Operand::dense(a), x)
         }
 
         #[doc = concat!("As [`", stringify!($dense), "`], for a band.")]
-        #[inline(always)]
-        pub fn $band<T: Scalar>(uplo: Uplo, diag: Diag, a: BandRef<'_, T>, x: VecMut<'_, T>) -> Result<(), Error> {
-            triangular(concat!("?", stringify!($band)), $action, uplo, diag, a.0, x)
+        fn $band<T: Scalar>(on, uplo: Uplo, diag: Diag, a: BandRef<'_, T>, x: VecMut<'_, T>) -> (), or Error {
+            triangular(on, concat!("?", stringify!($band)), $action, uplo, diag, a.0, x)
         }
 
         #[doc = concat!("As [`", stringify!($dense), "`], for a packed triangle.")]
-        #[inline(always)]
-        pub fn $packed<T: Scalar>(diag: Diag, a: PackedRef<'_, T>, x: VecMut<'_, T>) -> Result<(), Error> {
-            triangular(concat!("?", stringify!($packed)), $action, a.uplo(), diag, a.0, x)
+        fn $packed<T: Scalar>(on, diag: Diag, a: PackedRef<'_, T>, x: VecMut<'_, T>) -> (), or Error {
+            triangular(on, concat!("?", stringify!($packed)), $action, a.uplo(), diag, a.0, x)
         }
-    };
+    }};
 }
 
 triangular! {
@@ -50,19 +47,20 @@ triangular! {
 }
 
 #[inline(always)]
-fn triangular<T: Scalar>(
+fn triangular<T: Scalar, B: Target>(
+    on: B,
     name: &'static str,
     action: Action,
     uplo: Uplo,
     diag: Diag,
     a: Operand<'_, T>,
     x: VecMut<'_, T>,
-) -> Result<(), Error> {
+) -> Result<B::Out<()>, Error> {
     let n = order(&a)?;
     agree("the order of A and the length of x", n, x.len())?;
     if n > 0 {
         let (stored_uplo, a) = (a.stored_uplo(uplo), a.triangle(uplo));
-        logged!(T, name, [n], 2 * a.stored.count(), cpu::triangular(action, stored_uplo, diag, a, x));
+        return Ok(logged!(B: T, name, [n], 2 * a.stored.count(), on.triangular(action, stored_uplo, diag, a, x)));
     }
-    Ok(())
+    Ok(on.done())
 }

@@ -6,9 +6,11 @@ mod level2_triangular;
 mod level2_update;
 mod level3;
 mod logged;
+mod target;
 
 pub use level1::*;
 pub use level2::*;
 pub use level2_triangular::*;
 pub use level2_update::*;
 pub use level3::*;
+pub use target::{Cpu, On, Target};

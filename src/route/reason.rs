@@ -30,7 +30,7 @@ impl fmt::Display for Reason {
             Self::Setting(Device::Gpu) => write!(f, "TILEBLAS_DEVICE=gpu"),
             Self::Setting(_) => write!(f, "TILEBLAS_DEVICE=cpu"),
             Self::DevicePointer => write!(f, "an operand is in GPU memory"),
-            Self::Queued => write!(f, "queued on a stream; the time is that of queueing"),
+            Self::Queued => f.write_str(crate::log::QUEUED),
             Self::Small => write!(f, "too small for a GPU"),
             Self::OnlyScales => write!(f, "nothing to multiply"),
             Self::Rounding => write!(f, "directed rounding"),
