@@ -33,7 +33,7 @@ $(addprefix $(TOOLS)/,cuda cmake numpy numpy1 scipy lint): $(TOOLS)/%:
 CONDA ?= $(firstword $(foreach name,micromamba mamba conda,$(shell command -v $(name))))
 export PEERS ?= $(TOOLS)/peers
 packages.peers := mkl 'libopenblas=*=*pthreads*' blis
-packages.reference := numpy scipy pytest hypothesis 'libblas=*=*netlib' 'liblapack=*=*netlib'
+packages.reference := numpy scipy scipy-tests pytest hypothesis 'libblas=*=*netlib' 'liblapack=*=*netlib'
 
 $(addprefix $(TOOLS)/,peers reference): $(TOOLS)/%:
 	$(if $(CONDA),,$(error $(packages.$*) come from conda-forge, which takes micromamba, mamba or conda))

@@ -39,7 +39,9 @@ pub fn at_start() -> &'static cpu_set_t {
     CPUS.get_or_init(|| {
         prepare_for_fork();
         let mut cpus = *at_load();
-        for cpu in openmp::bound_cpus().into_iter().filter(|&cpu| cpu < libc::CPU_SETSIZE as usize) {
+        // LLVM's runtime pins whoever asks, so it is not asked when no CPU is missing.
+        let bound = if size(&cpus) < online() { openmp::bound_cpus() } else { Vec::new() };
+        for cpu in bound.into_iter().filter(|&cpu| cpu < libc::CPU_SETSIZE as usize) {
             // SAFETY: the number is within the set.
             unsafe { libc::CPU_SET(cpu, &mut cpus) };
         }
@@ -65,7 +67,8 @@ pub fn within_quota() -> usize {
         COUNT.store(quota.min(count()).min(share_of_a_rank()), Relaxed);
     };
     if COUNT.load(Relaxed) == 0 {
-        if size(&of_this_thread()) >= count() {
+        // Counting comes first, since it may make OpenMP pin the caller.
+        if count() <= size(&of_this_thread()) {
             ask();
         } else if spawn("tileblas", ask).is_ok() {
             wait_until(|| COUNT.load(Relaxed) != 0);
@@ -75,9 +78,12 @@ pub fn within_quota() -> usize {
 }
 
 fn share_of_a_rank() -> usize {
-    // SAFETY: it only asks.
-    let online = || unsafe { libc::sysconf(libc::_SC_NPROCESSORS_ONLN) } as usize;
     crate::settings::get().local_ranks.map_or(usize::MAX, |ranks| (online() / ranks).max(1))
+}
+
+fn online() -> usize {
+    // SAFETY: it only asks.
+    unsafe { libc::sysconf(libc::_SC_NPROCESSORS_ONLN) as usize }
 }
 
 pub fn size(cpus: &cpu_set_t) -> usize {
