@@ -1,7 +1,10 @@
 //! What the kernels of Levels 1 and 2 share: strided memory, the ends of a run, and complex products in lanes.
 
-use crate::matrix::{Scalar, VecMut, VecRef};
-use crate::simd::Vector;
+use crate::matrix::{Columns, Scalar, VecMut, VecRef};
+use crate::simd::{Vector, opaque};
+
+/// How far ahead a single stream is prefetched: enough to hide the latency of L3.
+pub const AHEAD_BYTES: usize = 1 << 10;
 
 /// Elements `inc` apart. It travels in two registers.
 #[derive(Clone, Copy)]
@@ -47,6 +50,38 @@ impl<T: Scalar> Strided<T> {
     #[inline(always)]
     pub fn lanes(self) -> *mut T::Real {
         self.ptr.cast()
+    }
+}
+
+/// A way through memory whose steps may grow or shrink, as they do along a row of a packed triangle.
+#[derive(Clone, Copy)]
+pub struct Path<T> {
+    pub at: *mut T,
+    /// In bytes.
+    step: isize,
+    /// What each step adds to the next.
+    bend: isize,
+}
+
+impl<T> Path<T> {
+    /// `step` and `bend` count elements.
+    #[inline(always)]
+    pub fn new(at: *mut T, step: isize, bend: isize) -> Self {
+        Self { at, step: step.wrapping_mul(size_of::<T>() as isize), bend: bend * size_of::<T>() as isize }
+    }
+
+    /// Along row `i` of `a`, from column `j`.
+    #[inline(always)]
+    pub fn along_row(a: &Columns<T>, i: usize, j: usize) -> Self {
+        Self::new(a.ptr_at(i, j), a.step_after(j), a.curve)
+    }
+
+    /// Takes a step, and gives the place that it leaves.
+    #[inline(always)]
+    pub fn advance(&mut self) -> *mut T {
+        let left = self.at;
+        (self.at, self.step) = (left.wrapping_byte_offset(self.step), opaque(self.step.wrapping_add(self.bend)));
+        left
     }
 }
 

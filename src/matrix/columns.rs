@@ -46,18 +46,6 @@ impl<T> Columns<T> {
         clipped(cols.start as isize - self.above, cols.end as isize + self.below, self.rows)
     }
 
-    /// The rows in which each of `cols` has an element.
-    #[inline(always)]
-    pub fn rows_across(&self, cols: Range<usize>) -> Range<usize> {
-        self.rows_of(cols.end - 1..cols.start + 1)
-    }
-
-    /// The columns in which each of `rows` has an element.
-    #[inline(always)]
-    pub fn cols_across(&self, rows: Range<usize>) -> Range<usize> {
-        self.cols_of(rows.end - 1..rows.start + 1)
-    }
-
     /// The columns in which any of `rows` has an element.
     #[inline(always)]
     pub fn cols_of(&self, rows: Range<usize>) -> Range<usize> {
@@ -99,10 +87,8 @@ impl<T> Columns<T> {
     /// A part of the triangle `uplo`, without what it has of the triangle's diagonal.
     #[inline(always)]
     pub fn strict(self, uplo: Uplo) -> Self {
-        match uplo {
-            Uplo::Lower => Self { above: self.above - 1, ..self },
-            Uplo::Upper => Self { below: self.below - 1, ..self },
-        }
+        let is_lower = uplo == Uplo::Lower;
+        Self { below: self.below - isize::from(!is_lower), above: self.above - isize::from(is_lower), ..self }
     }
 }
 
@@ -170,10 +156,10 @@ impl<'a, T: Scalar> Operand<'a, T> {
     /// One triangle of the matrix.
     #[inline(always)]
     pub fn triangle(mut self, uplo: Uplo) -> Self {
-        match self.stored_uplo(uplo) {
-            Uplo::Lower => self.stored.above = 0,
-            Uplo::Upper => self.stored.below = 0,
-        }
+        // Both are assigned, since a store to one or the other would put the whole view in memory.
+        let Columns { below, above, .. } = self.stored;
+        (self.stored.below, self.stored.above) =
+            if self.stored_uplo(uplo) == Uplo::Lower { (below, 0) } else { (0, above) };
         self
     }
 }

@@ -41,7 +41,12 @@ impl<'a, T: Scalar> VecRef<'a, T> {
     /// nothing but that routine.
     #[inline(always)]
     pub unsafe fn from_raw(ptr: *const T, len: usize, inc: isize) -> Self {
-        let first = if inc < 0 { 1isize.wrapping_sub(len as isize).wrapping_mul(inc) } else { 0 };
+        #[cold]
+        #[inline(always)]
+        fn far_end(len: usize, inc: isize) -> isize {
+            1isize.wrapping_sub(len as isize).wrapping_mul(inc)
+        }
+        let first = if inc < 0 { far_end(len, inc) } else { 0 };
         Self { ptr: ptr.wrapping_offset(first), len, stride: inc, conjugated: false, borrow: PhantomData }
     }
 

@@ -97,13 +97,20 @@ impl<R: Real> Vector for Avx2<R> {
 
     #[inline(always)]
     fn mask_from_bits(bits: u32) -> __m256 {
+        Self::mask_shifted(bits, 0, Self::splat(-R::ZERO).0)
+    }
+
+    #[inline(always)]
+    fn mask_shifted(bits: u32, shift: usize, within: __m256) -> __m256 {
         // SAFETY: the type's existence proves the instruction set.
         unsafe {
-            _mm256_castsi256_ps(if Self::DOUBLE {
-                _mm256_sllv_epi64(_mm256_set1_epi32(bits as i32), _mm256_setr_epi64x(63, 62, 61, 60))
+            let to_top = if Self::DOUBLE {
+                _mm256_setr_epi32(31, 31, 30, 30, 29, 29, 28, 28)
             } else {
-                _mm256_sllv_epi32(_mm256_set1_epi32(bits as i32), _mm256_setr_epi32(31, 30, 29, 28, 27, 26, 25, 24))
-            })
+                _mm256_setr_epi32(31, 30, 29, 28, 27, 26, 25, 24)
+            };
+            let to_top = _mm256_sub_epi32(to_top, _mm256_set1_epi32(shift as i32));
+            _mm256_and_ps(_mm256_castsi256_ps(_mm256_sllv_epi32(_mm256_set1_epi32(bits as i32), to_top)), within)
         }
     }
 
@@ -222,6 +229,19 @@ impl<R: Real> Vector for Avx2<R> {
             }
         };
         (Self::wrap(evens), Self::wrap(odds))
+    }
+
+    #[inline(always)]
+    fn shift_in(self, previous: Self, lanes: usize) -> Self {
+        // SAFETY: the type's existence proves the instruction set.
+        Self::wrap(unsafe {
+            let (own, halves) = (_mm256_castps_si256(self.0), _mm256_permute2f128_ps::<0x21>(previous.0, self.0));
+            match lanes * size_of::<R>() {
+                4 => _mm256_castsi256_ps(_mm256_alignr_epi8::<12>(own, _mm256_castps_si256(halves))),
+                8 => _mm256_castsi256_ps(_mm256_alignr_epi8::<8>(own, _mm256_castps_si256(halves))),
+                _ => halves,
+            }
+        })
     }
 
     #[inline(always)]

@@ -111,6 +111,23 @@ impl<R: Real> Vector for Avx512<R> {
     }
 
     #[inline(always)]
+    fn mask_shifted(bits: u32, shift: usize, within: u16) -> u16 {
+        // SAFETY: the type's existence proves the instruction set.
+        unsafe {
+            let bits = _mm512_set1_epi32(bits as i32);
+            if Self::DOUBLE {
+                let own = _mm512_setr_epi64(1, 2, 4, 8, 16, 32, 64, 128);
+                let own = _mm512_sllv_epi64(own, _mm512_set1_epi64(shift as i64));
+                _mm512_mask_test_epi64_mask(within as u8, bits, own).into()
+            } else {
+                let own =
+                    _mm512_setr_epi32(1, 2, 4, 8, 16, 32, 64, 128, 256, 512, 1024, 2048, 4096, 8192, 16384, 32768);
+                _mm512_mask_test_epi32_mask(within, bits, _mm512_sllv_epi32(own, _mm512_set1_epi32(shift as i32)))
+            }
+        }
+    }
+
+    #[inline(always)]
     fn select(mask: u16, inside: Self, outside: Self) -> Self {
         either!(
             _mm512_mask_blend_ps(mask, outside.0, inside.0),
@@ -216,6 +233,15 @@ impl<R: Real> Vector for Avx512<R> {
             }
         };
         (Self::wrap(evens), Self::wrap(odds))
+    }
+
+    #[inline(always)]
+    fn shift_in(self, previous: Self, lanes: usize) -> Self {
+        Self::wrap(match lanes * size_of::<R>() {
+            4 => by_lane!(_mm512_alignr_epi32::<15>, _mm512_alignr_epi32::<15>; self.0, previous.0),
+            8 => by_lane!(_mm512_alignr_epi32::<14>, _mm512_alignr_epi64::<7>; self.0, previous.0),
+            _ => by_lane!(_mm512_alignr_epi32::<12>, _mm512_alignr_epi64::<6>; self.0, previous.0),
+        })
     }
 
     #[inline(always)]

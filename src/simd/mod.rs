@@ -29,6 +29,22 @@ macro_rules! inlined {
 
 pub(crate) use inlined;
 
+/// `value`, of which the compiler then knows nothing.
+///
+/// Addresses that grow quadratically, as a packed triangle's do, otherwise become dozens of induction variables,
+/// whose setup costs more than a small call.
+#[inline(always)]
+pub fn opaque(value: isize) -> isize {
+    #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
+    // SAFETY: there is no instruction.
+    let value = unsafe {
+        let mut hidden = value;
+        std::arch::asm!("/* {0} */", inout(reg) hidden, options(pure, nomem, nostack, preserves_flags));
+        hidden
+    };
+    value
+}
+
 /// Asks for the cache line at `address`, which need not be mapped, to be brought into L1.
 #[inline(always)]
 pub fn prefetch<T>(address: *const T) {

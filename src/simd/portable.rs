@@ -219,6 +219,11 @@ impl<R: Real> Vector for Portable<R> {
     }
 
     #[inline(always)]
+    fn shift_in(self, previous: Self, lanes: usize) -> Self {
+        lanes!(i => if i < lanes { previous.0[Self::LANES - lanes + i] } else { self.0[i - lanes] })
+    }
+
+    #[inline(always)]
     fn sum_pairs(self) -> (R, R) {
         if Self::LANES == 2 { self.first_pair() } else { (self.0[0] + self.0[2], self.0[1] + self.0[3]) }
     }

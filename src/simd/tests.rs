@@ -39,6 +39,10 @@ impl<R: Real> Kernel<R> for EveryOperation {
         assert_eq!(b.sum().into(), (0..V::LANES).map(g).sum::<f64>());
         assert_eq!(b.sum_pairs().1.into(), (1..V::LANES).step_by(2).map(g).sum::<f64>());
 
+        assert_eq!(V::mask_bits(V::mask_shifted(0b1110_0110, 4, V::mask_first(2))), 0b10);
+        for by in [1, 2] {
+            check(a.shift_in(b, by), |i| if i < by { g(V::LANES - by + i) } else { f(i - by) });
+        }
         check(a.max_across(), |_| f(V::LANES - 1).max(f(0)));
         check(vector::<V>(|i| if i == 1 { f64::NAN } else { f(i) }).abs_at_most(V::splat(R::from_f64(2.0))), |i| {
             if i == 1 { 2.0 } else { f(i).abs().min(2.0) }

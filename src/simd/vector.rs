@@ -45,6 +45,12 @@ pub trait Vector: Copy + Send + Sync + 'static {
     fn mask_range(start: usize, end: usize) -> Self::Mask {
         Self::mask_from_bits(!(u32::MAX << end) & (u32::MAX << start))
     }
+    /// Those lanes of `within` whose bits are set in `bits >> shift`. With a constant shift, several masks from the
+    /// same bits cost an instruction or two each.
+    #[inline(always)]
+    fn mask_shifted(bits: u32, shift: usize, within: Self::Mask) -> Self::Mask {
+        Self::mask_from_bits(bits >> shift & Self::mask_bits(within))
+    }
     /// `inside` on the mask's lanes, and `outside` on the others.
     fn select(mask: Self::Mask, inside: Self, outside: Self) -> Self;
 
@@ -147,6 +153,8 @@ pub trait Vector: Copy + Send + Sync + 'static {
     /// Swaps the odd blocks of `self` with the even blocks of `other`. A block has `width` lanes: 1, 2, 4 or 8, and
     /// fewer than `LANES`.
     fn exchange(self, other: Self, width: usize) -> (Self, Self);
+    /// Moves the lanes up by `lanes`, 1 or 2, and fills the first ones with the last of `previous`.
+    fn shift_in(self, previous: Self, lanes: usize) -> Self;
     /// Adds the pairs of lanes together.
     fn sum_pairs(self) -> (Self::Elem, Self::Elem);
 

@@ -2,30 +2,29 @@
 //!
 //! Each needs `len > 0` elements of its vectors to be usable, and gives the same bits however it meets an element.
 
-use crate::cpu::lanes::{Comb, Factor, Strided, for_each_piece, load, misalignment, ones, parts, span, store};
+use super::walks::{FAR_BYTES, kernels};
+use crate::cpu::lanes::{
+    AHEAD_BYTES, Comb, Factor, Strided, for_each_piece, load, misalignment, ones, parts, span, store,
+};
 use crate::matrix::Scalar;
 use crate::settings::Isa;
-use crate::simd::entries::entries;
-use crate::simd::{Vector, inlined};
+use crate::simd::{self, Vector, inlined, prefetch};
 
 /// Vectors in flight at once.
 const UNROLL: usize = 4;
 /// From this many vectors, aligning the stores pays for its masked start.
 const ALIGN_FROM: usize = 16;
 
-/// A 2×2 matrix's row, which travels in two registers.
-pub type Row<T> = (<T as Scalar>::Real, <T as Scalar>::Real);
-
-entries! {
+kernels! {
     /// `y ← α x + y`, where `x` may be conjugated.
-    pub unsafe fn axpy<T, V>(len: usize, x: Strided<T>, y: Strided<T>, alpha: T, conjugates: bool) {
+    pub unsafe fn axpy<T, V>(len, x, y, alpha: T, conjugates: bool) {
         let alpha = Factor::<V>::new(alpha, conjugates);
         // SAFETY: the caller's promise.
         unsafe { map::<T, V, false>(len, x, y, inlined!(|x: V, y: V| (x, alpha.times_plus::<T>(x, y)))) }
     }
 
     /// `y ← α x + β y`
-    pub unsafe fn axpby<T, V>(len: usize, x: Strided<T>, y: Strided<T>, alpha: T, beta: T) {
+    pub unsafe fn axpby<T, V>(len, x, y, alpha: T, beta: T) {
         let (alpha, beta) = (Factor::<V>::new(alpha, false), Factor::<V>::new(beta, false));
         let step = inlined!(|x: V, y: V| (x, alpha.times_plus::<T>(x, beta.times::<T>(y))));
         // SAFETY: the caller's promise.
@@ -33,37 +32,55 @@ entries! {
     }
 
     /// `y ← α x`
-    pub unsafe fn scale<T, V>(len: usize, x: Strided<T>, y: Strided<T>, alpha: T) {
+    pub unsafe fn scale<T, V>(len, x, y, alpha: T) {
         let alpha = Factor::<V>::new(alpha, false);
         // SAFETY: the caller's promise.
         unsafe { map::<T, V, false>(len, x, y, inlined!(|x: V, _: V| (x, alpha.times::<T>(x)))) }
     }
 
-    /// Multiplies the real parts of `x` by one number, and the imaginary parts by another.
-    pub unsafe fn scale_parts<T, V>(len: usize, x: Strided<T>, factors: Row<T>) {
-        let factors = if T::IS_COMPLEX { V::splat_pair(factors.0, factors.1) } else { V::splat(factors.0) };
+    /// `y ← x`, with the real parts multiplied by one number and the imaginary parts by another.
+    pub unsafe fn scale_parts<T, V>(len, x, y, re: T::Real, im: T::Real) {
+        let factors = if T::IS_COMPLEX { V::splat_pair(re, im) } else { V::splat(re) };
         // SAFETY: the caller's promise.
-        unsafe { map::<T, V, false>(len, x, x, inlined!(|x: V, _: V| (x, x.mul(factors)))) }
+        unsafe { map::<T, V, false>(len, x, y, inlined!(|x: V, _: V| (x, x.mul(factors)))) }
     }
 
     /// `y ← x`
-    pub unsafe fn copy<T, V>(len: usize, x: Strided<T>, y: Strided<T>) {
+    pub unsafe fn copy<T, V>(len, x, y) {
         // SAFETY: the caller's promise.
         unsafe { map::<T, V, false>(len, x, y, inlined!(|x: V, _: V| (x, x))) }
     }
 
     /// `x ↔ y`
-    pub unsafe fn swap<T, V>(len: usize, x: Strided<T>, y: Strided<T>) {
+    pub unsafe fn swap<T, V>(len, x, y) {
         // SAFETY: the caller's promise.
         unsafe { map::<T, V, true>(len, x, y, inlined!(|x: V, y: V| (y, x))) }
     }
 
-    /// `(x, y) ← (top·(x, y), bottom·(x, y))`
-    pub unsafe fn transform<T, V>(len: usize, x: Strided<T>, y: Strided<T>, top: Row<T>, bottom: Row<T>) {
-        let (a, b, c, d) = (V::splat(top.0), V::splat(top.1), V::splat(bottom.0), V::splat(bottom.1));
+    /// `(x, y) ← (a x + b y, c x + d y)`
+    pub unsafe fn transform<T, V>(len, x, y, a: T::Real, b: T::Real, c: T::Real, d: T::Real) {
+        let (a, b, c, d) = (V::splat(a), V::splat(b), V::splat(c), V::splat(d));
         let step = inlined!(|x: V, y: V| (x.mul_add(a, y.mul(b)), y.mul_add(d, x.mul(c))));
         // SAFETY: the caller's promise.
         unsafe { map::<T, V, true>(len, x, y, step) }
+    }
+}
+
+simd::entries::entries! {
+    /// Copies to memory without first reading it into the caches. The vectors must not overlap.
+    pub unsafe fn stream<T, V>(len: usize, x: *const T, y: *mut T) {
+        let (x, y, len) = (x.cast::<T::Real>(), y.cast::<T::Real>(), len * parts::<T>());
+        let mut done = y.align_offset(64).min(len);
+        // SAFETY: the caller's promise.
+        unsafe {
+            y.copy_from(x, done);
+            while done + V::LANES <= len {
+                V::load(x.add(done)).store_streaming(y.add(done));
+                done += V::LANES;
+            }
+            simd::fence_streaming();
+            y.add(done).copy_from(x.add(done), len - done);
+        }
     }
 }
 
@@ -97,9 +114,6 @@ unsafe fn map<T: Scalar, V: Vector<Elem = T::Real>, const WRITES_X: bool>(
     });
 
     if x.inc != 1 || y.inc != 1 {
-        if x.inc < 0 && y.inc < 0 {
-            (x, y) = (x.reversed(len), y.reversed(len));
-        }
         // Elsewhere a masked store costs more than its elements would.
         let comb =
             if V::ISA == Isa::Avx512 && x.inc == y.inc && len >= 16 { Comb::new::<T, V>(x.inc, 3) } else { None };
@@ -112,13 +126,11 @@ unsafe fn map<T: Scalar, V: Vector<Elem = T::Real>, const WRITES_X: bool>(
             let last = V::mask_from_bits(comb.bits_within::<V>(span - at));
             return masked(x.lanes().wrapping_add(at), y.lanes().wrapping_add(at), last);
         }
-        if x.inc != 1 || y.inc != 1 {
-            for _ in 0..len {
-                plain(x.lanes(), y.lanes(), parts::<T>());
-                (x, y) = (x.skip(1), y.skip(1));
-            }
-            return;
+        for _ in 0..len {
+            plain(x.lanes(), y.lanes(), parts::<T>());
+            (x, y) = (x.skip(1), y.skip(1));
         }
+        return;
     }
 
     let (mut x, mut y, mut left) = (x.lanes(), y.lanes(), len * parts::<T>());
@@ -129,7 +141,13 @@ unsafe fn map<T: Scalar, V: Vector<Elem = T::Real>, const WRITES_X: bool>(
             let done = V::LANES - before;
             (x, y, left) = (x.wrapping_add(done), y.wrapping_add(done), left - done);
         }
+        let is_far = x == y && left >= FAR_BYTES / size_of::<T::Real>();
         while left >= UNROLL * V::LANES {
+            for line in 0..(UNROLL * size_of::<V>()).div_ceil(64) {
+                if is_far {
+                    prefetch(x.wrapping_byte_add(AHEAD_BYTES + 64 * line));
+                }
+            }
             let mut new = [(V::zero(), V::zero()); UNROLL];
             // SAFETY: as above.
             unsafe {

@@ -5,6 +5,7 @@ pub(super) mod map;
 mod search;
 mod segments;
 mod sum;
+mod walks;
 
 use num_traits::Float;
 
@@ -87,22 +88,45 @@ pub fn scal<T: Scalar>(alpha: T, x: VecMut<'_, T>) {
 
 #[inline(always)]
 pub fn scal_real<T: Scalar>(alpha: T::Real, x: VecMut<'_, T>) {
-    scale_parts(x, (alpha, alpha));
+    scale_parts(x, alpha, alpha);
 }
 
 #[inline(always)]
-fn scale_parts<T: Scalar>(x: VecMut<'_, T>, factors: map::Row<T>) {
+fn scale_parts<T: Scalar>(x: VecMut<'_, T>, re: T::Real, im: T::Real) {
     // SAFETY: the elements are those of the view.
-    let kernel = move |len, x, _| unsafe { map::scale_parts::<T>(len, x, factors) };
+    let kernel = move |len, x, y| unsafe { map::scale_parts::<T>(len, x, y, re, im) };
     each(x.len(), 1, Strided::of_mut(&x), Strided::of_mut(&x), kernel);
 }
 
 #[inline(always)]
 pub fn copy<T: Scalar>(x: VecRef<'_, T>, y: VecMut<'_, T>) {
-    // SAFETY: the elements are those of the views.
-    each(common(x.len(), y.len()), 2, Strided::of(x), Strided::of_mut(&y), |len, x, y| unsafe { map::copy(len, x, y) });
+    /// From here `memmove` is faster, as it need not read the lines that it fills.
+    const MOVE_BYTES: usize = 24 << 10;
+    /// From here the two vectors overflow a cache of 32 MiB.
+    const STREAM_BYTES: usize = 14 << 20;
+
+    #[inline(never)]
+    fn long<T: Scalar>(len: usize, x: Strided<T>, y: Strided<T>) {
+        let streams =
+            len >= STREAM_BYTES / size_of::<T>() && x.ptr.addr().abs_diff(y.ptr.addr()) >= len * size_of::<T>();
+        // SAFETY: the elements are those of the views.
+        each(len, 2, x, y, |len, x, y| unsafe {
+            match (x.inc, y.inc) {
+                (1, 1) if streams => map::stream(len, x.ptr, y.ptr),
+                (1, 1) => y.ptr.copy_from(x.ptr, len),
+                _ => map::copy(len, x, y),
+            }
+        });
+    }
+    let (len, source, target) = (common(x.len(), y.len()), Strided::of(x), Strided::of_mut(&y));
+    if len < MOVE_BYTES / size_of::<T>() {
+        // SAFETY: the elements are those of the views.
+        unsafe { map::copy(len, source, target) }
+    } else {
+        long(len, source, target);
+    }
     if x.is_conjugated() {
-        scale_parts(y, (T::Real::ONE, -T::Real::ONE));
+        scale_parts(y, T::Real::ONE, -T::Real::ONE);
     }
 }
 
@@ -116,7 +140,7 @@ pub fn swap<T: Scalar>(x: VecMut<'_, T>, y: VecMut<'_, T>) {
 #[inline(always)]
 pub fn transform<T: Scalar>(x: VecMut<'_, T>, y: VecMut<'_, T>, [h11, h21, h12, h22]: [T::Real; 4]) {
     // SAFETY: the elements are those of the views.
-    let kernel = move |len, x, y| unsafe { map::transform::<T>(len, x, y, (h11, h12), (h21, h22)) };
+    let kernel = move |len, x, y| unsafe { map::transform::<T>(len, x, y, h11, h12, h21, h22) };
     each(common(x.len(), y.len()), 2, Strided::of_mut(&x), Strided::of_mut(&y), kernel);
 }
 
@@ -137,7 +161,7 @@ pub fn dsdot(x: VecRef<'_, f32>, y: VecRef<'_, f32>) -> f64 {
 #[inline(always)]
 pub fn asum<T: Scalar>(x: VecRef<'_, T>) -> T::Real {
     // SAFETY: the elements are those of the view.
-    total(x.len(), 1, Strided::of(x), Strided::of(x), |len, x, _| unsafe { sum::asum(len, x) })
+    total(x.len(), 1, Strided::of(x), Strided::of(x), |len, x, y| unsafe { sum::asum(len, x, y) })
 }
 
 /// 2 to the power of `single` or of `double`, whichever is the precision of `R`.
@@ -156,7 +180,7 @@ pub fn nrm2<T: Scalar>(x: VecRef<'_, T>) -> T::Real {
     }
     let (least, most) = (power::<T::Real>(-63, -511), power::<T::Real>(48, 480));
     // SAFETY: the elements are those of the view.
-    let squares = total(len, 1, x, x, move |len, x, _| unsafe { sum::clamped_squares(len, x, least, most) });
+    let squares = total(len, 1, x, x, move |len, x, y| unsafe { sum::clamped_squares(len, x, y, least, most) });
     let is_small = squares < power(-60, -900);
     if is_small || squares >= most * most { scaled_norm(len, x, is_small) } else { squares.sqrt() }
 }
@@ -167,7 +191,7 @@ fn scaled_norm<T: Scalar>(len: usize, x: Strided<T>, is_small: bool) -> T::Real 
     // Either way the least part that is not zero scales to the root of the least normal number.
     let (least, scale) = if is_small { (T::Real::ZERO, power(86, 563)) } else { (power(17, 33), power(-80, -544)) };
     // SAFETY: the elements are those of `nrm2`'s view.
-    total(len, 1, x, x, move |len, x, _| unsafe { sum::scaled_squares(len, x, least, scale) }).sqrt() / scale
+    total(len, 1, x, x, move |len, x, y| unsafe { sum::scaled_squares(len, x, y, least, scale) }).sqrt() / scale
 }
 
 #[cold]

@@ -3,17 +3,17 @@
 //! Long sums align their loads, which rotates the elements around the ring of all the accumulators' lanes. The ring is
 //! then folded in halves, which adds the same pairs however it was rotated, so alignment never changes the bits.
 
-use crate::cpu::lanes::{Comb, Strided, load, misalignment, ones, parts, span};
+use super::walks::{FAR_BYTES, kernels};
+use crate::cpu::lanes::{AHEAD_BYTES, Comb, Strided, load, misalignment, ones, parts, span};
 use crate::matrix::{Real, Scalar};
-use crate::simd::entries::entries;
-use crate::simd::{self, Kernel, Vector, inlined};
+use crate::simd::{self, Kernel, Vector, inlined, prefetch};
 
 /// Accumulators: enough for two additions a cycle, each four cycles long.
 const RING: usize = 8;
 
-entries! {
+kernels! {
     /// `Σ xᵢ yᵢ`, where `x` may be conjugated.
-    pub unsafe fn dot<T, V>(len: usize, x: Strided<T>, y: Strided<T>, conjugates: bool) -> T {
+    pub unsafe fn dot<T, V>(len, x, y, conjugates: bool) -> T {
         if T::IS_COMPLEX {
             let step = inlined!(|[direct, crossed]: [V; 2], x: V, y: V| {
                 [x.mul_add(y, direct), x.mul_add(y.swap_pairs(), crossed)]
@@ -29,30 +29,30 @@ entries! {
         }
     }
 
-    /// `Σ |re| + |im|`
-    pub unsafe fn asum<T, V>(len: usize, x: Strided<T>) -> T::Real {
+    /// `Σ |re| + |im|`. Here and below, `y` is `x`.
+    pub unsafe fn asum<T, V>(len, x, y) -> T::Real {
         // SAFETY: the caller's promise.
-        unsafe { sum::<T, V, 1>(len, x, x, inlined!(|[sum]: [V; 1], x: V, _: V| [sum.add(x.abs())]))[0].sum() }
+        unsafe { sum::<T, V, 1>(len, x, y, inlined!(|[sum]: [V; 1], x: V, _: V| [sum.add(x.abs())]))[0].sum() }
     }
 
     /// The sum of the squares of all parts, each first brought within `least..=most`. NaN counts as `most`.
-    pub unsafe fn clamped_squares<T, V>(len: usize, x: Strided<T>, least: T::Real, most: T::Real) -> T::Real {
+    pub unsafe fn clamped_squares<T, V>(len, x, y, least: T::Real, most: T::Real) -> T::Real {
         let step = inlined!(|[sum]: [V; 1], x: V, _: V| {
             let x = x.abs_at_most(V::splat(most)).max(V::splat(least));
             [x.mul_add(x, sum)]
         });
         // SAFETY: the caller's promise.
-        unsafe { sum::<T, V, 1>(len, x, x, step)[0].sum() }
+        unsafe { sum::<T, V, 1>(len, x, y, step)[0].sum() }
     }
 
     /// The sum of the squares of all parts, each first raised to `least` and multiplied by `scale`.
-    pub unsafe fn scaled_squares<T, V>(len: usize, x: Strided<T>, least: T::Real, scale: T::Real) -> T::Real {
+    pub unsafe fn scaled_squares<T, V>(len, x, y, least: T::Real, scale: T::Real) -> T::Real {
         let step = inlined!(|[sum]: [V; 1], x: V, _: V| {
             let x = V::splat(least).max(x.abs()).mul(V::splat(scale));
             [x.mul_add(x, sum)]
         });
         // SAFETY: the caller's promise.
-        unsafe { sum::<T, V, 1>(len, x, x, step)[0].sum() }
+        unsafe { sum::<T, V, 1>(len, x, y, step)[0].sum() }
     }
 }
 
@@ -123,9 +123,6 @@ unsafe fn sum<T: Scalar, V: Vector, const N: usize>(
     let mut ring = [[V::zero(); N]; RING];
 
     if x.inc != 1 || y.inc != 1 {
-        if x.inc < 0 && y.inc < 0 {
-            (x, y) = (x.reversed(len), y.reversed(len));
-        }
         if let Some(comb) = Comb::new::<T, V>(x.inc, 2).filter(|_| x.inc == y.inc) {
             let (x, y, span, mut at) = (x.lanes(), y.lanes(), span::<T>(len, x.inc), 0);
             while at + 4 * comb.advance < span {
@@ -141,23 +138,25 @@ unsafe fn sum<T: Scalar, V: Vector, const N: usize>(
             }
             return sums;
         }
-        if x.inc != 1 || y.inc != 1 {
-            for _ in 0..len / 4 {
-                for sums in &mut ring[..4] {
-                    *sums = plain(*sums, x.lanes(), y.lanes(), parts::<T>());
-                    (x, y) = (x.skip(1), y.skip(1));
-                }
+        for _ in 0..len / 4 {
+            for sums in &mut ring[..4] {
+                *sums = plain(*sums, x.lanes(), y.lanes(), parts::<T>());
+                (x, y) = (x.skip(1), y.skip(1));
             }
-            let mut sums = fold(ring, 4);
-            for i in 0..len % 4 {
+        }
+        let mut sums = fold(ring, 4);
+        for i in 0..3 {
+            if i < len % 4 {
                 sums = plain(sums, x.skip(i).lanes(), y.skip(i).lanes(), parts::<T>());
             }
-            return sums;
         }
+        return sums;
     }
 
     let (mut x, mut y, mut left) = (x.lanes(), y.lanes(), len * parts::<T>());
-    if left <= RING * V::LANES {
+    if left <= V::LANES {
+        return masked(ring[0], x, y, ones(left) as u32);
+    } else if left <= RING * V::LANES {
         let mut sums = ring[0];
         for _ in 1..RING {
             if left <= V::LANES {
@@ -181,20 +180,34 @@ unsafe fn sum<T: Scalar, V: Vector, const N: usize>(
     ring[count - 1] = edge(ring[count - 1], x.wrapping_sub(before), y.wrapping_sub(before), !ones(before) as u32);
     let done = V::LANES - before;
     (x, y, left) = (x.wrapping_add(done), y.wrapping_add(done), left - done);
+    let is_far = x == y && left >= FAR_BYTES / size_of::<T::Real>();
     while left >= count * V::LANES {
+        for line in 0..count * V::LANES * size_of::<T::Real>() / 64 {
+            if is_far {
+                prefetch(x.wrapping_byte_add(AHEAD_BYTES + 64 * line));
+            }
+        }
         for sums in &mut ring[..count] {
             *sums = plain(*sums, x, y, V::LANES);
             (x, y, left) = (x.wrapping_add(V::LANES), y.wrapping_add(V::LANES), left - V::LANES);
         }
     }
-    for sums in &mut ring[..count] {
-        if left < V::LANES {
-            *sums = edge(*sums, x, y, ones(left) as u32);
-            break;
+    // The rest takes up to three runs of vectors. After each, the ring turns so that the next accumulator is first.
+    let mut run = inlined!(|vectors: usize| {
+        if vectors < count && left & (vectors * V::LANES) != 0 {
+            let before = ring;
+            for (i, &sums) in before[..count].iter().enumerate() {
+                let at = i * V::LANES;
+                ring[(i + count - vectors) % count] =
+                    if i < vectors { plain(sums, x.wrapping_add(at), y.wrapping_add(at), V::LANES) } else { sums };
+            }
+            (x, y) = (x.wrapping_add(vectors * V::LANES), y.wrapping_add(vectors * V::LANES));
         }
-        *sums = plain(*sums, x, y, V::LANES);
-        (x, y, left) = (x.wrapping_add(V::LANES), y.wrapping_add(V::LANES), left - V::LANES);
-    }
+    });
+    run(4);
+    run(2);
+    run(1);
+    ring[0] = edge(ring[0], x, y, ones(left % V::LANES) as u32);
     fold(ring, count)
 }
 

@@ -1,7 +1,8 @@
-//! Matrix-vector routines, as four kernels over columns that may be dense, banded or packed.
+//! Matrix-vector routines, as a few kernels over columns that may be dense, banded or packed.
 //!
 //! None is given an empty matrix. The compiler removes the checks of shapes, which the callers have made.
 
+mod diagonals;
 mod panels;
 mod product;
 mod signs;

@@ -1,12 +1,12 @@
-//! `Aᵀ x`: a few columns keep their sums in registers while the rows go by. For a symmetric matrix, the same pass
-//! over the stored triangle also gives `A x`.
+//! Products by panels: a few columns keep their sums, for `Aᵀ x`, or their elements of x, for `A x`, in registers while
+//! the rows go by. For a symmetric matrix, one pass over the stored triangle does both.
 
 use super::signs::{Conjugation, Signs};
-use crate::cpu::lanes::{Strided, ones, parts, width};
+use crate::cpu::lanes::{Path, Strided, ones, parts, width};
 use crate::matrix::{Columns, Scalar, Uplo};
 use crate::problem::{Half, Symmetry};
 use crate::simd::entries::entries;
-use crate::simd::{Vector, inlined};
+use crate::simd::{Vector, inlined, opaque};
 
 /// The most sums in a panel: one for each part of each column.
 const SUMS: usize = 8;
@@ -25,99 +25,96 @@ pub struct Mirror<T> {
 }
 
 entries! {
-    /// Writes `Aᵀ x` to `sums`, which must have room for whole vectors. The operands must be readable.
-    pub unsafe fn product<T, V>(a: &Columns<T>, x: *const T, sums: *mut T, conjugation: Conjugation) {
+    /// As [`super::strips::product`].
+    pub unsafe fn straight<T, V>(a: &Columns<T>, x: Strided<T>, sums: *mut T, conjugation: Conjugation) {
         // SAFETY: the caller's promise.
-        unsafe { sweep::<T, V, false>(*a, x.cast(), sums.cast(), conjugation, None) }
+        unsafe {
+            clear::<T, V>(sums, a.rows);
+            Sweep::<T, V> { to_rows: Some((x, sums)), ..Sweep::new(*a, conjugation) }.run();
+        }
     }
 
-    /// As [`product`], with the mirror image for `Aᵀ`. Also writes `A x` without the diagonal to the mirror's sums.
-    pub unsafe fn mirrored_product<T, V>(
+    /// Writes `Aᵀ x` to `sums`, which must have room for whole vectors. The operands must be readable.
+    pub unsafe fn transposed<T, V>(a: &Columns<T>, x: *const T, sums: *mut T, conjugation: Conjugation) {
+        // SAFETY: the caller's promise.
+        unsafe { Sweep::<T, V> { to_cols: Some((x, sums)), ..Sweep::new(*a, conjugation) }.run() }
+    }
+
+    /// As [`transposed`], with the mirror image for `Aᵀ`. Also writes `A x` without the diagonal to the mirror's sums.
+    pub unsafe fn mirrored<T, V>(
         a: &Columns<T>, x: *const T, sums: *mut T, conjugation: Conjugation, mirror: &Mirror<T>,
     ) {
-        // Hidden, or the loops would become calls of `memset`, which cost more than a small product.
-        let zero = V::splat(std::hint::black_box(T::Real::ZERO));
+        let is_hermitian = T::IS_COMPLEX && mirror.half.symmetry == Symmetry::Hermitian;
+        let sweep = Sweep::<T, V> {
+            to_cols: Some((x, sums)),
+            to_rows: Some((mirror.x, mirror.sums)),
+            is_lower: mirror.half.uplo == Uplo::Lower,
+            ignored_lanes: if is_hermitian { 0xAAAA_AAAA } else { 0 },
+            dot_signs: Signs::new::<T>(Conjugation { a: conjugation.a != is_hermitian, ..conjugation }),
+            ..Sweep::new(*a, conjugation)
+        };
         // SAFETY: the caller's promise.
         unsafe {
-            let clear = inlined!(|sums: *mut T, len: usize| {
-                let mut lane = 0;
-                while lane < (len * parts::<T>()).next_multiple_of(SUMS) {
-                    zero.store(sums.cast::<T::Real>().add(lane));
-                    lane += V::LANES;
-                }
-            });
-            clear(sums, a.cols);
+            clear::<T, V>(sums, a.cols);
             if mirror.sums != sums {
-                clear(mirror.sums, a.rows);
+                clear::<T, V>(mirror.sums, a.rows);
             }
-            sweep::<T, V, true>(*a, x.cast(), sums.cast(), conjugation, Some(*mirror));
+            sweep.run();
         }
     }
 }
 
+/// Zeros `len > 0` sums, and the rest of their last vector and panel.
 #[inline(always)]
-unsafe fn sweep<T: Scalar, V: Vector<Elem = T::Real>, const MIRRORS: bool>(
-    a: Columns<T>,
-    x: *const T::Real,
-    sums: *mut T::Real,
-    conjugation: Conjugation,
-    mirror: Option<Mirror<T>>,
-) {
-    // A mirrored panel holds as many factors as sums.
-    let count = const { if MIRRORS && V::REGISTERS < 32 { SUMS / 2 } else { SUMS } };
-    let (parts, most) = (parts::<T>(), count / parts::<T>());
-    let is_hermitian = T::IS_COMPLEX && mirror.is_some_and(|mirror| mirror.half.symmetry == Symmetry::Hermitian);
-    let dot_signs = Signs::new::<T>(Conjugation { a: conjugation.a != is_hermitian, ..conjugation });
-    let sweep = Sweep::<T, V> { a, x, mirror, is_hermitian, dot_signs, mirror_signs: Signs::new::<T>(conjugation) };
-
-    let (mut first, mut held) = (0, V::zero());
-    while first < a.cols {
+unsafe fn clear<T: Scalar, V: Vector<Elem = T::Real>>(sums: *mut T, len: usize) {
+    let mut lane = 0;
+    loop {
         // SAFETY: the caller's promise.
-        unsafe {
-            let left = a.cols - first;
-            let dots = if left >= most { sweep.panel(first, most, most) } else { sweep.panel(first, left, most) };
-            let dots = add_lanes(dots, count);
-            for (v, &dots) in dots[..count.div_ceil(V::LANES)].iter().enumerate() {
-                let lane = first * parts + v * V::LANES;
-                // Whole vectors, on the grid on which they will be read, so that no load has to wait.
-                let (at, lane) = (sums.add(lane - lane % V::LANES), lane % V::LANES);
-                held = if count < V::LANES {
-                    V::select(V::mask_range(lane, lane + count), dots, if MIRRORS { V::zero() } else { held })
-                } else {
-                    dots
-                };
-                if MIRRORS { held.add(V::load(at)) } else { held }.store(at);
-            }
+        unsafe { V::zero().store(sums.cast::<T::Real>().offset(lane)) };
+        // Hidden, or the loop would become a call of `memset`, which costs more than a small product.
+        lane = opaque(lane + V::LANES as isize);
+        if lane as usize >= (len * parts::<T>()).next_multiple_of(SUMS) {
+            return;
         }
-        first += most;
     }
 }
 
-/// Gives lane `i` of the first vectors the sum of the lanes of vector `i % count`.
+/// Adds up the lanes of each of `count` vectors. The sums replace every `LANES`-th vector, repeated if they are fewer.
 #[inline(always)]
 fn add_lanes<V: Vector>(mut vectors: [V; SUMS], count: usize) -> [V; SUMS] {
     let mut round = inlined!(|width: usize| {
-        for i in 0..(count / width).div_ceil(2) {
-            if width < V::LANES {
-                let (evens, odds) = vectors[2 * i].exchange(vectors[2 * i + usize::from(width < count)], width);
+        // Vectors that would fill more than one result are added up separately.
+        for i in 0..count {
+            if width < V::LANES && i % V::LANES < width {
+                let (evens, odds) = vectors[i].exchange(vectors[if width < count { i + width } else { i }], width);
                 vectors[i] = evens.add(odds);
             }
         }
     });
-    round(1);
-    round(2);
     round(4);
-    round(8);
+    round(2);
+    round(1);
+    if V::LANES > SUMS {
+        let (low, high) = vectors[0].exchange(vectors[0], SUMS);
+        vectors[0] = low.add(high);
+    }
     vectors
 }
 
 struct Sweep<T: Scalar, V> {
     a: Columns<T>,
-    x: *const T::Real,
-    mirror: Option<Mirror<T>>,
-    is_hermitian: bool,
+    /// Row 0 of the next panel.
+    path: Path<T>,
+    /// For `Aᵀ x`: x, and the sums.
+    to_cols: Option<(*const T, *mut T)>,
+    /// For `A x`, likewise.
+    to_rows: Option<(Strided<T>, *mut T)>,
+    /// If there are both: whether the band's top edge is the diagonal, or its bottom edge.
+    is_lower: bool,
+    /// The lanes of that diagonal which are never used.
+    ignored_lanes: u32,
     dot_signs: Signs<V>,
-    mirror_signs: Signs<V>,
+    row_signs: Signs<V>,
 }
 
 /// The lanes of a vector of rows that the columns of a panel use.
@@ -129,113 +126,160 @@ enum Cover {
     /// Windows that slide down by an element for each column, from [`MARGIN`] lanes before the vector.
     Sloped {
         rows: u32,
-        dots: u32,
-        mirror: u32,
+        to_cols: u32,
+        to_rows: u32,
     },
 }
 
 impl<T: Scalar, V: Vector<Elem = T::Real>> Sweep<T, V> {
+    /// A sweep that does nothing yet.
+    #[inline(always)]
+    fn new(a: Columns<T>, conjugation: Conjugation) -> Self {
+        let (path, signs) = (Path::along_row(&a, 0, 0), Signs::new::<T>(conjugation));
+        Self {
+            a,
+            path,
+            to_cols: None,
+            to_rows: None,
+            is_lower: false,
+            ignored_lanes: 0,
+            dot_signs: signs,
+            row_signs: signs,
+        }
+    }
+
+    #[inline(always)]
+    fn is_mirrored(&self) -> bool {
+        self.to_cols.is_some() && self.to_rows.is_some()
+    }
+
+    #[inline(always)]
+    unsafe fn run(mut self) {
+        // A mirrored panel holds as many factors as sums.
+        let count = if self.is_mirrored() && V::REGISTERS < 32 { SUMS / 2 } else { SUMS };
+        let (parts, most, is_mirrored) = (parts::<T>(), count / parts::<T>(), self.is_mirrored());
+        let (mut first, mut held) = (0, V::zero());
+        while first < self.a.cols {
+            let left = self.a.cols - first;
+            // SAFETY: the caller's promise.
+            let dots =
+                unsafe { if left >= most { self.panel(first, most, most) } else { self.panel(first, left, most) } };
+            if let Some((_, sums)) = self.to_cols {
+                let dots = add_lanes(dots, count);
+                for v in 0..count.div_ceil(V::LANES) {
+                    let (dots, lane) = (dots[v * V::LANES], first * parts + v * V::LANES);
+                    // Whole vectors, on the grid on which they will be read, so that no load has to wait.
+                    let (at, lane) = (sums.cast::<T::Real>().wrapping_add(lane - lane % V::LANES), lane % V::LANES);
+                    let others = if is_mirrored { V::zero() } else { held };
+                    held = if count < V::LANES {
+                        V::select(V::mask_range(lane, lane + count), dots, others)
+                    } else {
+                        dots
+                    };
+                    // SAFETY: the sums have room for whole vectors.
+                    unsafe { if is_mirrored { held.add(V::load(at)) } else { held }.store(at) };
+                }
+            }
+            first = opaque((first + most) as isize) as usize;
+        }
+    }
+
     /// The sums, still in lanes, of `len` columns from `first`. `most` is a constant bound on `len`.
     #[inline(always)]
-    unsafe fn panel(&self, first: usize, len: usize, most: usize) -> [V; SUMS] {
-        let (a, parts, width) = (&self.a, parts::<T>(), width::<T, V>());
-        let (mut column, mut step) = (a.ptr_at(0, first), a.step_after(first));
-        let mut columns = [column; SUMS];
+    unsafe fn panel(&mut self, first: usize, len: usize, most: usize) -> [V; SUMS] {
+        let (a, parts, width) = (self.a, parts::<T>(), width::<T, V>());
+        let mut columns = [self.path.at; SUMS];
         let mut factors = [V::zero(); SUMS];
         for c in 0..most {
-            columns[c] = column;
-            (column, step) = (column.wrapping_offset(step), step + a.curve);
-            if let Some(mirror) = self.mirror.filter(|_| c < len) {
+            columns[c] = self.path.advance();
+            if let Some((x, _)) = self.to_rows.as_mut().filter(|_| c < len) {
                 for part in 0..parts {
                     // SAFETY: the column exists, and so does its element of x.
-                    factors[c * parts + part] = V::splat(unsafe { *mirror.x.skip(first + c).lanes().add(part) });
+                    factors[c * parts + part] = V::splat(unsafe { *x.lanes().add(part) });
                 }
+                *x = x.skip(1);
             }
         }
 
         let mut dots = [V::zero(); SUMS];
         let mut visit = inlined!(|i: usize, cover: Cover| {
-            let load = inlined!(|at: *const T::Real, bits: u32| {
-                // SAFETY: the cover has only rows that exist, and that the column holds.
-                unsafe {
-                    if matches!(cover, Cover::Whole) {
-                        V::load(at)
-                    } else {
-                        V::load_masked(at, V::mask_from_bits(bits))
-                    }
-                }
-            });
-            let (rows, dot_window, mirror_window) = match cover {
+            let (rows, dot_window, row_window) = match cover {
                 Cover::Whole => (0, 0, 0),
                 Cover::Rows(rows) => (rows, 0, 0),
-                Cover::Sloped { rows, dots, mirror } => (rows, dots, mirror),
+                Cover::Sloped { rows, to_cols, to_rows } => (rows, to_cols, to_rows),
             };
-            let is_sloped = matches!(cover, Cover::Sloped { .. });
-            let add = inlined!(|entries: V, factor: V, sum: V, bits: u32| match is_sloped {
-                true => entries.mul_add_masked(factor, sum, V::mask_from_bits(bits)),
+            let (rows, is_sloped) = (V::mask_from_bits(rows), matches!(cover, Cover::Sloped { .. }));
+            // SAFETY: the cover has only rows that exist, and that the column holds.
+            let load = inlined!(|at: *const T::Real, mask: V::Mask| unsafe {
+                if matches!(cover, Cover::Whole) { V::load(at) } else { V::load_masked(at, mask) }
+            });
+            let add = inlined!(|entries: V, factor: V, sum: V, mask: V::Mask| match is_sloped {
+                true => entries.mul_add_masked(factor, sum, mask),
                 false => entries.mul_add(factor, sum),
             });
-            let x = self.dot_signs.split::<T>(load(self.x.wrapping_add(i * parts), rows));
-            let mut mirrored = [V::zero(); 2];
+            let x = match self.to_cols {
+                Some((x, _)) => self.dot_signs.split::<T>(load(x.wrapping_add(i).cast(), rows)),
+                None => [V::zero(); 2],
+            };
+            let mut row_sums = [V::zero(); 2];
             for c in 0..most {
                 if c >= len {
                     break;
                 }
-                let slid = |window: u32| if is_sloped { window >> (MARGIN - c * parts) & rows } else { rows };
-                let entries = load(columns[c].wrapping_add(i).cast(), slid(dot_window));
+                let dot_mask = if is_sloped { V::mask_shifted(dot_window, MARGIN - c * parts, rows) } else { rows };
+                let row_mask = V::mask_shifted(row_window, MARGIN - c * parts, rows);
+                let entries = load(columns[c].wrapping_add(i).cast(), dot_mask);
                 for part in 0..parts {
                     let k = c * parts + part;
-                    dots[k] = add(entries, x[part], dots[k], slid(dot_window));
-                    if self.mirror.is_some() {
-                        mirrored[part] = add(entries, factors[k], mirrored[part], slid(mirror_window));
+                    dots[k] = add(entries, x[part], dots[k], dot_mask);
+                    if self.to_rows.is_some() {
+                        row_sums[part] = add(entries, factors[k], row_sums[part], row_mask);
                     }
                 }
             }
-            if let Some(mirror) = self.mirror {
+            if let Some((_, sums)) = self.to_rows {
                 // SAFETY: the sums have room for whole vectors.
                 unsafe {
-                    let at = mirror.sums.add(i).cast();
-                    self.mirror_signs.join::<T>(mirrored[0], mirrored[1]).add(V::load(at)).store(at);
+                    let at = sums.add(i).cast();
+                    self.row_signs.join::<T>(row_sums[0], row_sums[1]).add(V::load(at)).store(at);
                 }
             }
         });
 
-        let strict = self.mirror.map_or(*a, |mirror| a.strict(mirror.half.uplo));
-        let (some, all) = (a.rows_of(first..first + len), strict.rows_across(first..first + len));
-        // The mirror's sums are written again and again, so every panel must cut them into the same vectors.
-        let mut i = if self.mirror.is_some() { some.start - some.start % width } else { some.start };
-        while i < some.end {
-            let rows = ones((a.rows - i).min(width) * parts) as u32;
-            if i >= all.start && i + width <= all.end {
-                while i + width <= all.end {
-                    visit(i, Cover::Whole);
+        // The first column has the rows from `top` to `bottom`, as far as they exist, and each next one starts and ends
+        // a row lower. From `inner_top` to `inner_bottom` all have theirs, and none its diagonal.
+        let (top, bottom) = (first as isize - a.above, first as isize + a.below + 1);
+        let uplo = self.is_mirrored().then_some(if self.is_lower { Uplo::Lower } else { Uplo::Upper });
+        let inner_top = top + len as isize - isize::from(uplo != Some(Uplo::Lower));
+        let inner_bottom = bottom - isize::from(uplo == Some(Uplo::Upper));
+        let (rows, width) = (a.rows as isize, width as isize);
+        let (end, last_whole) = ((bottom + len as isize - 1).min(rows), inner_bottom.min(rows) - width);
+        // The rows' sums are written again and again, so every panel must cut them into the same vectors.
+        let mut i = top.max(0) & if self.to_rows.is_some() { !(width - 1) } else { !0 };
+        while i < end {
+            if i >= inner_top {
+                while i <= last_whole {
+                    visit(i as usize, Cover::Whole);
                     i += width;
                 }
-                continue;
-            } else if i >= all.start && all.end == a.rows {
-                visit(i, Cover::Rows(rows));
-            } else {
-                let (dots, mirror) = self.windows(first as isize - i as isize);
-                visit(i, Cover::Sloped { rows, dots, mirror });
+                if inner_bottom >= rows {
+                    if i < rows {
+                        visit(i as usize, Cover::Rows(ones((rows - i) as usize * parts) as u32));
+                    }
+                    break;
+                }
             }
-            i += width;
+            let bit = |row: isize| (row - i) * parts as isize + MARGIN as isize;
+            let window = (ones(bit(bottom).min(32) as usize) & u64::MAX << bit(top).max(0)) as u32;
+            let diagonal = uplo.map_or(0, |uplo| {
+                let row = if uplo == Uplo::Lower { top } else { bottom - 1 };
+                (ones(parts) << (bit(row) as usize).min(32)) as u32
+            });
+            let ignored = diagonal & self.ignored_lanes;
+            let rows = ones((rows - i).min(width) as usize * parts) as u32;
+            visit(i as usize, Cover::Sloped { rows, to_cols: window & !ignored, to_rows: window & !diagonal });
+            i = opaque(i + width);
         }
         dots
-    }
-
-    /// The lanes that a column gives to its own sum and to the mirror's, if its number is a vector's first row + `lead`.
-    #[inline(always)]
-    fn windows(&self, lead: isize) -> (u32, u32) {
-        let lanes_before =
-            |row: isize| ones((row * parts::<T>() as isize + MARGIN as isize).clamp(0, 32) as usize) as u32;
-        let (above, through) = (lanes_before(lead - self.a.above), lanes_before(lead + self.a.below + 1));
-        let window = through & !above;
-        let diagonal = match self.mirror.map(|mirror| mirror.half.uplo) {
-            Some(Uplo::Lower) => lanes_before(lead - self.a.above + 1) & window,
-            Some(Uplo::Upper) => !lanes_before(lead + self.a.below) & window,
-            None => 0,
-        };
-        let imaginary_lanes = if self.is_hermitian { 0xAAAA_AAAA } else { 0 };
-        (window & !(diagonal & imaginary_lanes), window & !diagonal)
     }
 }

@@ -6,8 +6,8 @@ use std::ops::Range;
 
 use super::panels::{self, Mirror};
 use super::signs::Conjugation;
-use super::strips;
 use super::tiles::{self, GRAIN, Side, Tile, Wave};
+use super::{diagonals, strips};
 use crate::cpu::lanes::Strided;
 use crate::cpu::level1::map;
 use crate::cpu::scratch::Mapping;
@@ -41,17 +41,13 @@ pub struct Product<T> {
 impl<T: Scalar> Product<T> {
     /// Computes it.
     #[inline(always)]
-    pub unsafe fn run(self) {
+    pub unsafe fn run(&self) {
         // SAFETY: the type's promise.
         unsafe {
             if self.alpha == T::ZERO {
                 scale(self.y_len(), self.beta, self.y);
             } else if tiles::is_single(&self.a) {
-                match self.form {
-                    Form::Straight => self.run_whole::<0>(),
-                    Form::Transposed => self.run_whole::<1>(),
-                    Form::Mirrored(_) => self.run_whole::<2>(),
-                }
+                self.run_whole();
             } else {
                 self.run_in_tiles();
             }
@@ -64,7 +60,7 @@ impl<T: Scalar> Product<T> {
     }
 
     #[inline(never)]
-    unsafe fn run_whole<const F: usize>(&self) {
+    unsafe fn run_whole(&self) {
         let mut side = Side::new();
         let (sums, len) = (Strided::contiguous(side.start()), self.y_len());
         // SAFETY: the type's promise, and the matrix is no larger than a tile.
@@ -86,12 +82,28 @@ impl<T: Scalar> Product<T> {
         let mut side = Side::new();
         // SAFETY: the caller's promise.
         unsafe {
+            let Self { conjugation, .. } = *self;
             match self.form {
-                Form::Straight => strips::product(a, by_col, row_sums, self.conjugation),
-                Form::Transposed => panels::product(a, side.gather(a.rows, by_row), col_sums, self.conjugation),
+                Form::Straight if diagonals::suit(a) => {
+                    diagonals::straight(a, side.gather(a.cols, by_col), row_sums, conjugation);
+                }
+                Form::Straight if strips::suit(a) => strips::product(a, by_col, row_sums, conjugation),
+                Form::Straight => panels::straight(a, by_col, row_sums, conjugation),
+                Form::Transposed => {
+                    let x = side.gather(a.rows, by_row);
+                    if diagonals::suit(a) {
+                        diagonals::transposed(a, x, col_sums, conjugation);
+                    } else {
+                        panels::transposed(a, x, col_sums, conjugation);
+                    }
+                }
                 Form::Mirrored(half) => {
-                    let mirror = Mirror { half, x: by_col, sums: row_sums };
-                    panels::mirrored_product(a, side.gather(a.rows, by_row), col_sums, self.conjugation, &mirror);
+                    let (x, mirror) = (side.gather(a.rows, by_row), Mirror { half, x: by_col, sums: row_sums });
+                    if diagonals::suit(a) {
+                        diagonals::mirrored(a, x, col_sums, conjugation, &mirror);
+                    } else {
+                        panels::mirrored(a, x, col_sums, conjugation, &mirror);
+                    }
                 }
             }
         }

@@ -1,6 +1,6 @@
 //! Conjugation as signs, which the kernels apply outside their inner loops.
 
-use crate::cpu::lanes::sign;
+use crate::cpu::lanes::{Factor, sign};
 use crate::matrix::Scalar;
 use crate::simd::Vector;
 
@@ -31,6 +31,16 @@ impl<V: Vector> Signs<V> {
     #[inline(always)]
     pub fn join<T: Scalar>(self, by_re: V, by_im: V) -> V {
         if T::IS_COMPLEX { by_im.swap_pairs().mul_add(self.by_im, by_re.mul(self.by_re)) } else { by_re }
+    }
+
+    /// `a ↦ a·x`, element by element.
+    #[inline(always)]
+    pub fn factor<T: Scalar>(self, x: V) -> Factor<V> {
+        if T::IS_COMPLEX {
+            Factor { direct: x.dup_even().mul(self.by_re), crossed: x.dup_odd().mul(self.by_im) }
+        } else {
+            Factor { direct: x, crossed: x }
+        }
     }
 
     /// The vectors whose lanes, multiplied by those of `a` and added up, give the real and imaginary parts of `Σ a·x`.

@@ -6,10 +6,13 @@ use num_traits::Float;
 
 use super::product::{Form, Product};
 use super::signs::Conjugation;
-use crate::cpu::lanes::{Strided, broadcast, parts, sign};
+use crate::cpu::lanes::{Path, Strided, broadcast, parts, sign};
 use crate::matrix::{Columns, Real, Scalar, Uplo};
 use crate::simd::entries::entries;
 use crate::simd::{Vector, inlined};
+
+/// Up to this many terms in a row, a product would save less than it costs.
+const BLOCK: usize = 16;
 
 /// A triangular system that is not empty. Its operands must be usable, as the views that they came from promise.
 #[derive(Clone, Copy)]
@@ -24,16 +27,13 @@ pub struct Solve<T> {
 }
 
 impl<T: Scalar> Solve<T> {
-    /// Up to this order, a row's terms take no longer than the wait for the unknown before it.
-    const BLOCK: usize = 16 / parts::<T>();
-
     /// Computes it.
     #[inline(always)]
-    pub unsafe fn run(self) {
+    pub unsafe fn run(&self) {
         // SAFETY: the type's promise.
         unsafe {
-            if self.a.rows <= Self::BLOCK || self.a.height() <= Self::BLOCK * 3 / 4 {
-                substitute(&self, 0, self.a.rows);
+            if self.a.height() <= BLOCK {
+                substitute(self, 0, self.a.rows);
             } else {
                 self.bisect(0..self.a.rows);
             }
@@ -48,10 +48,10 @@ impl<T: Scalar> Solve<T> {
     unsafe fn bisect(&self, range: Range<usize>) {
         // SAFETY: the type's promise. The product reads one half of x, and writes the other.
         unsafe {
-            if range.len() <= Self::BLOCK {
+            if range.len() <= BLOCK {
                 return substitute(self, range.start, range.len());
             }
-            let middle = range.start + (range.len() / 2).next_multiple_of(Self::BLOCK);
+            let middle = range.start + (range.len() / 2).next_multiple_of(BLOCK);
             let (top, bottom) = (range.start..middle, middle..range.end);
             let (known, unknown) = if self.is_forward() { (top, bottom) } else { (bottom, top) };
             self.bisect(known.clone());
@@ -76,23 +76,6 @@ impl<T: Scalar> Solve<T> {
     }
 }
 
-/// A way along a row or a column of storage, in elements.
-#[derive(Clone, Copy)]
-struct Path {
-    step: isize,
-    /// What each step adds to the next.
-    bend: isize,
-}
-
-impl Path {
-    #[inline(always)]
-    fn advance<T>(&mut self, from: *mut T) -> *mut T {
-        let step = self.step;
-        self.step += self.bend;
-        from.wrapping_offset(step)
-    }
-}
-
 entries! {
     /// Solves the diagonal block of order `len` from `start`, one unknown after another.
     ///
@@ -104,9 +87,11 @@ entries! {
         } else {
             (start + len - 1, x.reversed(len), -1, a.curve - a.step_after(start + len - 1))
         };
-        let (down, across) = (Path { step: down, bend: 0 }, Path { step: across, bend: a.curve });
-        let (mut to_next_row, along_row) = if solve.is_transposed { (across, down) } else { (down, across) };
-        let (mut row, band) = (a.ptr_at(first, first), a.height() - 1);
+        let (corner, band) = (a.ptr_at(first, first), a.height() - 1);
+        let [(row_step, row_bend), (step, bend)] =
+            if solve.is_transposed { [(across, a.curve), (down, 0)] } else { [(down, 0), (across, a.curve)] };
+        // The first entry of each row, and the way from there to the diagonal.
+        let (mut rows, mut along_row) = (Path::new(corner, row_step, row_bend), Path::new(corner, step, bend));
 
         // Multiplies by i, or by −i if A is conjugated.
         let turn_signs = V::splat_pair(-sign::<T>(solve.is_conjugated), sign::<T>(solve.is_conjugated));
@@ -114,12 +99,12 @@ entries! {
         let mut latest = [[V::zero(); 2]; 2];
         for i in 0..len {
             let terms = i.min(band);
-            let (mut entry, mut path) = (row, along_row);
+            along_row.at = rows.advance();
+            let mut entries = along_row;
             // SAFETY: the entries are the row's, and the unknowns are those that they meet.
             unsafe {
                 let mut next_entry = inlined!(|| {
-                    let lanes = entry.cast::<T::Real>();
-                    entry = path.advance(entry);
+                    let lanes = entries.advance().cast::<T::Real>();
                     (V::splat(*lanes), V::splat(*lanes.add(parts::<T>() - 1)))
                 });
                 let mut rest = broadcast::<T, V>(x.ptr);
@@ -144,14 +129,14 @@ entries! {
                     }
                 }
                 if !solve.is_unit {
-                    rest = divide::<T, V>(rest, (*entry).conj_if(solve.is_conjugated));
+                    rest = divide::<T, V>(rest, (*entries.at).conj_if(solve.is_conjugated));
                 }
                 *x.ptr = first_element::<T, V>(rest);
                 latest = [[rest, turned(rest)], latest[0]];
             }
-            (row, x) = (to_next_row.advance(row), x.skip(1));
+            x = x.skip(1);
             if i >= band {
-                row = row.wrapping_offset(along_row.step);
+                rows.at = rows.at.wrapping_offset(step);
             }
         }
     }

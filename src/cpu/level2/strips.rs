@@ -3,15 +3,19 @@
 use std::ops::Range;
 
 use super::signs::{Conjugation, Signs};
-use crate::cpu::lanes::{Strided, ones, parts, width};
+use crate::cpu::lanes::{Path, Strided, ones, parts, width};
 use crate::matrix::{Columns, Scalar};
 use crate::simd::entries::entries;
-use crate::simd::{Vector, inlined};
+use crate::simd::{Vector, inlined, opaque};
 
 /// Vectors in a strip: their lanes must fit the 64 bits of a window.
 const TALLEST: usize = 4;
-/// Columns that a tall matrix is read by at once: as many streams as the prefetchers follow.
-const GROUP: usize = 16;
+
+/// Whether this kernel beats the panels, which read a tall matrix in fewer streams.
+#[inline(always)]
+pub fn suit<T>(a: &Columns<T>) -> bool {
+    a.height() * size_of::<T>() <= 1 << 10
+}
 
 entries! {
     /// Writes `A x` to `sums`, which must have room for whole vectors. The operands must be readable.
@@ -20,41 +24,29 @@ entries! {
         let (a, sums) = (*a, sums.cast::<T::Real>());
         // In a narrow band, most of a tall strip would be masked off.
         let tallest = if a.below + a.above < (2 * width) as isize { width } else { TALLEST * width };
-        let height = a.height();
-        let is_grouped = height > 2 * TALLEST * width && a.cols > GROUP && a.cols * height > (32 << 10) / size_of::<T>();
-        let mut cols = 0..if is_grouped { GROUP } else { a.cols };
-        let mut rows = 0..a.rows;
-        loop {
-            while rows.start < rows.end {
-                let end = rows.end.min(rows.start + tallest);
-                let strip = Strip { a, x, rows: rows.start..end, cols: cols.clone(), sums, signs };
-                // SAFETY: the caller's promise.
-                unsafe {
-                    match (end - rows.start - 1) / width {
-                        0 => strip.run::<1>(),
-                        1 => strip.run::<2>(),
-                        2 => strip.run::<3>(),
-                        _ => strip.run::<TALLEST>(),
-                    }
+        let mut start = 0;
+        while start < a.rows {
+            let end = a.rows.min(start + tallest);
+            let strip = Strip { a, x, rows: start..end, sums, signs };
+            // SAFETY: the caller's promise.
+            unsafe {
+                match (end - start - 1) / width {
+                    0 => strip.run::<1>(),
+                    1 => strip.run::<2>(),
+                    2 => strip.run::<3>(),
+                    _ => strip.run::<TALLEST>(),
                 }
-                rows.start = end;
             }
-            if cols.end == a.cols {
-                return;
-            }
-            cols = cols.end..a.cols.min(cols.end + GROUP);
-            rows = a.rows_of(cols.clone());
-            rows = rows.start - rows.start % width..a.rows.min(rows.end.next_multiple_of(width));
+            start = opaque(end as isize) as usize;
         }
     }
 }
 
-/// What some columns give to some rows. The columns from 0 overwrite the sums, and later ones add to them.
+/// The rows of a few vectors.
 struct Strip<T: Scalar, V> {
     a: Columns<T>,
     x: Strided<T>,
     rows: Range<usize>,
-    cols: Range<usize>,
     sums: *mut T::Real,
     signs: Signs<V>,
 }
@@ -63,34 +55,33 @@ impl<T: Scalar, V: Vector<Elem = T::Real>> Strip<T, V> {
     /// `N` is the number of vectors that the rows take.
     #[inline(always)]
     unsafe fn run<const N: usize>(self) {
-        let Self { a, x, rows, cols, sums, signs } = self;
+        let Self { a, x, rows, sums, signs } = self;
         let parts = parts::<T>();
         // Columns take turns among this many sets of sums, so that several multiply-adds are always under way.
         let sets = const { if T::IS_COMPLEX { 1 + (N == 1) as usize } else { 2 + 2 * (N == 1) as usize } };
         // [set][vector][part of x]
         let mut partial = [[[V::zero(); 2]; N]; 4];
 
-        let (some, all) = (a.cols_of(rows.clone()), a.cols_across(rows.clone()));
-        let (mut j, end) = (some.start.max(cols.start), some.end.min(cols.end));
-        let (mut column, mut step, mut x) = (a.ptr_at(rows.start, j), a.step_after(j), x.skip(j));
+        let (first, last_row) = (rows.start as isize, rows.end as isize - 1);
+        // The columns from `lowest` reach the strip's last row, and those up to `topmost` its first.
+        let (lowest, topmost) = (last_row - a.below, first + a.above);
+        let mut j = (first - a.below).max(0);
+        let end = (last_row + a.above + 1).min(a.cols as isize);
+        let (mut path, mut x) = (Path::along_row(&a, rows.start, j as usize), x.skip(j as usize));
         let row_bits = u64::MAX >> (64 - (rows.end - rows.start) * parts);
         let last = V::mask_from_bits((row_bits >> ((N - 1) * V::LANES)) as u32);
-        // The last column that reaches the strip's first row.
-        let topmost = rows.start as isize + a.above;
 
         while j < end {
-            let is_inside = all.contains(&j);
-            let stop = end.min(if is_inside {
-                all.end
-            } else if j < all.start {
-                all.start
-            } else {
-                end
-            });
+            let is_inside = lowest <= j && j <= topmost;
+            let stop = match () {
+                () if is_inside => end.min(topmost + 1),
+                () if j < lowest && lowest <= topmost => end.min(lowest),
+                () => end,
+            };
             let mut left = stop - j;
             let mut next = inlined!(|| {
-                let current = (column.cast::<T::Real>(), x.lanes());
-                (column, step, x) = (column.wrapping_offset(step), step + a.curve, x.skip(1));
+                let current = (path.advance().cast::<T::Real>(), x.lanes());
+                x = x.skip(1);
                 current
             });
             if is_inside {
@@ -115,7 +106,7 @@ impl<T: Scalar, V: Vector<Elem = T::Real>> Strip<T, V> {
                 }
             } else {
                 // The lanes that the column holds. They slide down by an element for each column.
-                let mut top = j as isize - topmost;
+                let mut top = j - topmost;
                 let bottom = (top + a.above + a.below + 1) as usize * parts;
                 let mut window = u64::MAX << (top.max(0) as usize * parts) & u64::MAX >> (64 - bottom.min(64));
                 'edge: loop {
@@ -150,10 +141,7 @@ impl<T: Scalar, V: Vector<Elem = T::Real>> Strip<T, V> {
             });
             let product = signs.join::<T>(total(0), total(1));
             // SAFETY: the sums have room for whole vectors.
-            unsafe {
-                let at = sums.add(rows.start * parts + v * V::LANES);
-                if cols.start == 0 { product } else { product.add(V::load(at)) }.store(at);
-            }
+            unsafe { product.store(sums.add(rows.start * parts + v * V::LANES)) };
         }
     }
 }

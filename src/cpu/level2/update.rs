@@ -1,10 +1,12 @@
 //! Updates of rank one and two, a column at a time. Each element gets the same bits however it is reached.
 
 use super::tiles::{self, Side, Tile, Wave};
-use crate::cpu::lanes::{Factor, Strided, broadcast, for_each_piece, load, misalignment, parts, sign, store};
-use crate::matrix::{Columns, Scalar};
+use crate::cpu::lanes::{
+    AHEAD_BYTES, Factor, Path, Strided, broadcast, for_each_piece, load, misalignment, parts, sign, store,
+};
+use crate::matrix::{Columns, Scalar, Uplo};
 use crate::simd::entries::entries;
-use crate::simd::{Vector, inlined};
+use crate::simd::{Vector, inlined, prefetch};
 
 /// From this many vectors in a column, aligning the stores pays for the extra one.
 const ALIGN_FROM: usize = 8;
@@ -34,7 +36,7 @@ pub struct Update<T> {
 impl<T: Scalar> Update<T> {
     /// Computes it.
     #[inline(always)]
-    pub unsafe fn run(self) {
+    pub unsafe fn run(&self) {
         let is_contiguous = self.x.inc == 1 && (self.rank == Rank::One || self.y.inc == 1);
         // SAFETY: the type's promise.
         unsafe {
@@ -158,40 +160,47 @@ unsafe fn add_terms<T: Scalar, V: Vector<Elem = T::Real>, const N: usize>(
     is_hermitian: bool,
     diagonal: usize,
 ) {
-    let parts = parts::<T>();
-    let (mut column, mut step) = (a.origin, a.step_after(0));
+    let (parts, is_hermitian) = (parts::<T>() as isize, T::IS_COMPLEX && is_hermitian);
+    let a =
+        if is_hermitian { a.strict(if a.below == diagonal as isize { Uplo::Upper } else { Uplo::Lower }) } else { a };
+    // In lanes: where the band starts and ends in the next column.
+    let (mut top, mut bottom, height) = (-a.above * parts, (a.below + 1) * parts, a.rows as isize * parts);
+    let mut path = Path::along_row(&a, 0, 0);
     for j in 0..a.cols {
-        // Every column of a tile has an element or lies beside the band, so the ends never cross by much.
-        let start = (j as isize - a.above).max(0) as usize * parts;
-        let end = (j as isize + a.below + 1).clamp(0, a.rows as isize) as usize * parts;
-        let (len, lanes) = (end.saturating_sub(start), column.cast::<T::Real>());
+        let (start, end) = (top.max(0) as usize, bottom.min(height));
+        let (len, end, lanes) = (end - start as isize, end as usize, path.advance().cast::<T::Real>());
+        (top, bottom) = (top + parts, bottom + parts);
         let mut factors = [terms[0].alpha; N];
         // SAFETY: only the lanes from `start` to `end` are touched, and they are the column's.
         unsafe {
             for (factor, term) in factors.iter_mut().zip(&mut terms) {
                 *factor = term.next_factor();
             }
-            let updated = inlined!(|at: usize, count: usize| {
-                let mut sum = load(lanes.wrapping_add(at), count);
+            let updated_from = inlined!(|mut sum: V, at: usize, count: usize| {
                 for (factor, term) in factors.iter().zip(&terms) {
                     sum = factor.times_plus::<T>(load(term.u.add(at), count), sum);
                 }
                 sum
             });
+            let updated =
+                inlined!(|at: usize, count: usize| updated_from(load(lanes.wrapping_add(at), count), at, count));
             let put = inlined!(|value: V, at: usize, count: usize| store(value, lanes.wrapping_add(at), count));
-            if len < V::LANES {
+            if len < V::LANES as isize {
                 for_each_piece::<T, V>(
-                    len,
+                    len.max(0) as usize,
                     inlined!(|at: usize, count: usize| put(updated(start + at, count), start + at, count)),
                 );
             } else {
                 // The first and last vectors overlap their neighbours. Computed first, they store the same values again.
                 let (last_at, mut at) = (end - V::LANES, start);
                 let last = updated(last_at, V::LANES);
-                if len >= ALIGN_FROM * V::LANES {
+                if len as usize >= ALIGN_FROM * V::LANES {
                     let first = updated(start, V::LANES);
                     at += V::LANES - misalignment::<T, V>(lanes.wrapping_add(start));
                     while at + V::LANES < last_at {
+                        for line in 0..(2 * size_of::<V>()).div_ceil(64) {
+                            prefetch(lanes.wrapping_add(at).wrapping_byte_add(AHEAD_BYTES + 64 * line));
+                        }
                         let pair = (updated(at, V::LANES), updated(at + V::LANES, V::LANES));
                         put(pair.0, at, V::LANES);
                         put(pair.1, at + V::LANES, V::LANES);
@@ -208,10 +217,12 @@ unsafe fn add_terms<T: Scalar, V: Vector<Elem = T::Real>, const N: usize>(
                 }
                 put(last, last_at, V::LANES);
             }
-            if T::IS_COMPLEX && is_hermitian && j.wrapping_add(diagonal) < a.rows {
-                *lanes.wrapping_add(2 * j.wrapping_add(diagonal) + 1) = T::Real::ZERO;
+            let row = j.wrapping_add(diagonal);
+            if is_hermitian && row < a.rows {
+                // The imaginary part may be anything, so it is not even read.
+                let sum = updated_from(load(lanes.wrapping_add(2 * row), 1), 2 * row, 2);
+                put(V::select(V::mask_first(1), sum, V::zero()), 2 * row, 2);
             }
         }
-        (column, step) = (column.wrapping_offset(step), step + a.curve);
     }
 }
