@@ -111,6 +111,17 @@ impl Shape {
             consider(self.dots_cost(geometry), Method::Dots, false);
             consider(turned.tiles_cost(geometry), Method::Tiles, true);
             consider(turned.dots_cost(geometry), Method::Dots, true);
+            match tune(26, 0) {
+                1 => best = Form::PLAIN,
+                2 if self.dots_cost(geometry) != usize::MAX => {
+                    best = Form { method: Method::Dots, is_transposed: false }
+                }
+                3 => best = Form { method: Method::Tiles, is_transposed: true },
+                4 if turned.dots_cost(geometry) != usize::MAX => {
+                    best = Form { method: Method::Dots, is_transposed: true }
+                }
+                _ => {}
+            } //XX
         }
         best
     }
@@ -120,9 +131,11 @@ impl Shape {
     fn tiles_cost(&self, geometry: &Geometry) -> usize {
         let &Self { m, n, k, .. } = self;
         let vectors = geometry.vectors(m);
-        // A step of k waits four cycles for the last, however little it has to do.
-        let sums = (vectors * (n * geometry.parts + 1)).max(8) * k;
-        let packing = if self.a.down { 0 } else { 40 + 5 * vectors * geometry.padded(k) };
+        // A step of k waits four cycles for the last, however little it does. A lone vector also waits for its loads.
+        let columns = n * geometry.parts;
+        let step = if vectors == 1 { columns * 5 / 4 + if n > geometry.nr { 5 } else { 1 } } else { vectors * (columns + 1) };
+        let sums = step.max(8) * k;
+let packing = if self.a.down { 0 } else { 40 + 7 * vectors * geometry.padded(k) };
         let completing = if self.b.is_half { 10 * geometry.vectors(n) * geometry.padded(k) } else { 0 };
         let merging = match (self.c.down, self.is_triangle) {
             (true, _) => 0,
@@ -140,7 +153,9 @@ impl Shape {
         let (m, n, vectors) = (self.m.next_multiple_of(DOT_ROWS), self.n, geometry.vectors(self.k));
         let sums = m * vectors * (n * geometry.parts * 5 / 4 + 1);
         let packing = if self.b.along { 0 } else { 40 + 5 * vectors * geometry.padded(n) };
-        100 + sums + packing + m * n * 10 * geometry.parts
+        let work = sums + m * n * 10 * geometry.parts;
+        // These small tiles follow a diagonal much more closely than the others.
+        100 + packing + if self.is_triangle && n > DOT_ROWS { work * 3 / 4 } else { work }
     }
 
     /// Roughly the cycles that one core takes, arithmetic and traffic together.

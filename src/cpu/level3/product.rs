@@ -4,14 +4,15 @@ use std::ops::Range;
 
 use super::cell::Cell;
 use super::direct::{self, Direct};
-use super::factor::Factor;
+use super::factor::{Factor, Packing};
 use super::job::Job;
 use super::kernels::{Geometry, Kernels};
 use super::machine::{l2_bytes, tune};
 use super::plan::{self, Form, Plan, SMALL, Shape, Supply, THIN};
 use super::shared;
 use super::split::{Grid, part};
-use crate::matrix::{Scalar, Uplo};
+use crate::cpu::scratch::Mapping;
+use crate::matrix::{Layout, MatRef, Scalar, Uplo};
 use crate::problem::Half;
 use crate::threads;
 
@@ -30,6 +31,7 @@ pub unsafe fn run<T: Scalar>(job: &Job<'_, T>) {
             (Some(half), _) if n <= THIN && k > 2 * SMALL => by_bands(job, half, geometry),
             (_, Some(half)) if m <= THIN && k > 2 * SMALL => by_bands(&job.transposed(), half, geometry),
             _ if may_be_direct && shape.a.down && m >= geometry.lanes => Direct::new(job).run(),
+            _ if job.rank2 && k <= THIN && n > SMALL && as_one_pass(job, kernels) => {}
             // One plan serves both terms, unless their factors are stored differently.
             _ if job.rank2 && (shape.a.down, shape.a.along) != (shape.b.down, shape.b.along) => {
                 compute(&Job { rank2: false, ..*job });
@@ -60,6 +62,42 @@ unsafe fn scale<T: Scalar>(job: &Job<'_, T>) {
     let zero = if job.beta == T::ZERO { T::ZERO } else { -T::ZERO };
     // SAFETY: the caller's promise.
     unsafe { job.merge(&(0..job.c.rows()), &(0..job.c.cols()), job.beta, |_, _| zero) }
+}
+
+/// Computes a shallow rank-2k update from copies of its factors, if only then can one pass over C sum both terms.
+/// Returns whether it has.
+#[inline(never)]
+unsafe fn as_one_pass<T: Scalar>(job: &Job<'_, T>, kernels: &Kernels<T>) -> bool {
+    const MOST_BYTES: usize = 8 << 20;
+    let ((n, _, k), shape) = (job.size(), Shape::of(job));
+    // α A Bᴴ + ᾱ B Aᴴ is (αA) Bᴴ + B (αA)ᴴ.
+    let absorbs_alpha = job.second_term().alpha != job.alpha && job.alpha.im() != T::Real::ZERO;
+    // An odd number of vectors spreads the columns over the caches' sets.
+    let ld = kernels.geometry.padded(n) | kernels.geometry.lanes;
+    let bytes = 2 * ld * k * size_of::<T>();
+    if (shape.a.down && shape.b.down && !absorbs_alpha) || bytes > MOST_BYTES {
+        return false;
+    }
+    let Some(scratch) = Mapping::take(bytes) else { return false };
+    let copy = |view: MatRef<'_, T>, start: *mut T, factor: Option<T>| {
+        let is_conjugated = view.is_conjugated();
+        // SAFETY: the scratch holds both copies, and only what was just written is read.
+        unsafe {
+            Packing::panels(kernels, start, ld, k).copy(view.conjugated_if(is_conjugated), 0..n, 0..k);
+            if let Some(factor) = factor.map(|factor| factor.conj_if(is_conjugated)) {
+                (0..k).for_each(|p| (0..n).for_each(|i| *start.add(i + p * ld) *= factor));
+            }
+            Factor::general(MatRef::from_raw(start, n, k, Layout::ColMajor, ld).conjugated_if(is_conjugated))
+        }
+    };
+    let start = scratch.start().cast::<T>();
+    let (a, b) = (
+        copy(job.a.view, start, absorbs_alpha.then_some(job.alpha)),
+        copy(job.b.view, start.wrapping_add(ld * k), None),
+    );
+    // SAFETY: the caller's promise.
+    unsafe { compute(&Job { a, b, alpha: if absorbs_alpha { T::ONE } else { job.alpha }, ..*job }) };
+    true
 }
 
 /// A large symmetric factor that meets few columns is not worth packing. A band of its rows is a general matrix on

@@ -4,7 +4,7 @@
 
 use std::marker::PhantomData;
 
-use super::{Geometry, MAX_COLUMNS, MAX_VECTORS, load, signs, unroll};
+use super::{Geometry, MAX_COLUMNS, MAX_VECTORS, load, unroll};
 use crate::matrix::Scalar;
 use crate::simd::Vector;
 
@@ -66,11 +66,15 @@ impl<V: Vector<Elem = T::Real>, T: Scalar, const MV: usize, const NR: usize> Sum
     #[inline(always)]
     pub fn finish(&mut self, conj_a: bool, conj_b: bool) {
         if const { T::IS_COMPLEX } {
-            let (straight, crossed) = (signs::<V>(false, conj_a), signs::<V>(conj_a == conj_b, conj_b));
+            // ā b is the conjugate of a b̄.
+            let one = T::Real::ONE;
+            let turn = if conj_a == conj_b { V::splat_pair(-one, one) } else { V::splat_pair(one, -one) };
             unroll!(j in [0 1 2 3], Self::COLUMNS => unroll!(v in [0 1 2], Self::VECTORS => {
-                let (by_re, by_im) = (self.columns[2 * j][v], self.columns[2 * j + 1][v]);
-                self.columns[j][v] = by_re.flip_signs(straight).add(by_im.swap_pairs().flip_signs(crossed));
+                self.columns[j][v] = self.columns[2 * j + 1][v].swap_pairs().mul_add(turn, self.columns[2 * j][v]);
             }));
+            if conj_a {
+                each!(j, v in Self => self.columns[j][v] = self.columns[j][v].neg_odd().pinned());
+            }
         }
     }
 
