@@ -133,9 +133,10 @@ impl Shape {
         let vectors = geometry.vectors(m);
         // A step of k waits four cycles for the last, however little it does. A lone vector also waits for its loads.
         let columns = n * geometry.parts;
-        let step = if vectors == 1 { columns * 5 / 4 + if n > geometry.nr { 5 } else { 1 } } else { vectors * (columns + 1) };
+        let step =
+            if vectors == 1 { columns * 5 / 4 + if n > geometry.nr { 5 } else { 1 } } else { vectors * (columns + 1) };
         let sums = step.max(8) * k;
-let packing = if self.a.down { 0 } else { 40 + 7 * vectors * geometry.padded(k) };
+        let packing = if self.a.down { 0 } else { 40 + 7 * vectors * geometry.padded(k) };
         let completing = if self.b.is_half { 10 * geometry.vectors(n) * geometry.padded(k) } else { 0 };
         let merging = match (self.c.down, self.is_triangle) {
             (true, _) => 0,
