@@ -4,11 +4,12 @@ use std::mem::MaybeUninit;
 use std::ops::Range;
 
 use super::factor::{Packing, Panels};
+use super::form::Method;
 use super::job::{Job, scaled};
-use super::kernels::{DOT_ROWS, Dots, Kernels, Lookahead, MAX_DOT_COLUMNS, Transfer};
-use super::plan::{Method, Plan, Reach, Supply, THIN};
+use super::kernels::{DOT_ROWS, Dots, Kernels, MAX_DOT_COLUMNS, Transfer};
+use super::plan::{Plan, Reach, Supply};
 use super::split::blocks;
-use super::sweep::{Direction, Sweep};
+use super::sweep::Sweep;
 use crate::cpu::scratch;
 use crate::matrix::{Layout, MatRef, Scalar};
 use crate::simd::MAX_LANES;
@@ -125,7 +126,13 @@ impl<T: Scalar> Cell<'_, T> {
                     true => unsafe { job.b.pack(kernels, &cols, &depth, nr, packed_b) },
                     false => Panels::in_place(job.b.view, cols.start, depth.start, nr),
                 };
-                let mut sweep = Sweep::new(job, (rows, &cols, &depth), &a, &b, lookahead(plan, &a, &b, rows.len(), mr));
+                let mut sweep = Sweep::new(
+                    job,
+                    (rows, &cols, &depth),
+                    &a,
+                    &b,
+                    plan.lookahead(&a, &b, rows.len(), &kernels.geometry),
+                );
                 is_complete = job.rank2 && !plan.packs_a && !packs_b && b.row == 1 && sweep.fuse_terms();
                 // SAFETY: the caller's promise.
                 unsafe { sweep.run(kernels, plan.direction) }
@@ -184,31 +191,4 @@ impl<T: Scalar> Cell<'_, T> {
             }
         }
     }
-}
-
-/// What the kernel should prefetch while it reads these panels.
-#[inline(always)]
-pub fn lookahead<T>(plan: &Plan, a: &Panels<T>, b: &Panels<T>, rows: usize, mr: usize) -> Lookahead {
-    /// Steps of k that cover the latency of L2.
-    const STEPS: isize = 8;
-    let is_shallow = plan.kc < THIN;
-    let b = if b.is_packed {
-        STEPS * b.step
-    } else if b.row == 1 {
-        2 * b.next
-    } else {
-        b.next
-    };
-    let factors = match plan.reach {
-        Reach::Near => None,
-        Reach::Far => Some((STEPS * a.step, b)),
-        // Short columns end before a prefetch down them could pay, so it goes to the next block of k.
-        Reach::StreamingA if rows * plan.kc * size_of::<T>() <= super::machine::tune(23, 48) << 10 => {
-            Some((plan.kc as isize * a.step, b))
-        }
-        Reach::StreamingA => Some((super::machine::tune(9, 2) as isize * a.next, b)),
-    };
-    // A shallow tile is over before its C could arrive from memory.
-    let c = if plan.direction == Direction::Down && is_shallow { super::machine::tune(16, 3) * mr } else { 0 };
-    Lookahead { factors, c: plan.is_c_far.then_some(c as isize) }
 }

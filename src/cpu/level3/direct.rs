@@ -4,9 +4,9 @@
 //! kernel's own argument, and everything after that edits them in place.
 
 use super::factor::{Factor, Packing, Panels};
+use super::form::{SMALL, THIN};
 use super::job::Job;
 use super::kernels::{Geometry, Kernels, Lookahead};
-use super::plan::{SMALL, THIN};
 use super::split::blocks;
 use super::sweep::{Direction, Sweep};
 use crate::cpu::scratch::{STACK_BYTES, Stack};

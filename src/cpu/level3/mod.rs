@@ -1,12 +1,13 @@
 //! Level 3 on the CPU.
 //!
-//! A [`Job`](job::Job) is one product. Its [`Plan`](plan::Plan) cuts it into blocks, a [`Factor`](factor::Factor)
-//! presents each block as panels, packed or in place, and a sweep covers the block with the [`kernels`]' tiles.
-//! The triangular routines halve their triangle until the rest is products.
+//! A [`Job`] is one product. Its [`form`] and its [`plan`] cut it into blocks, a [`Factor`] presents each block as
+//! panels, packed or in place, and a [`sweep`] covers the block with the [`kernels`]' tiles. The smallest products
+//! are [`direct`]: one sweep. The triangular routines halve their triangle until the rest is products.
 
 mod cell;
 mod direct;
 mod factor;
+mod form;
 mod job;
 mod kernels;
 mod machine;

@@ -5,10 +5,11 @@ use std::ops::Range;
 use super::cell::Cell;
 use super::direct::{self, Direct};
 use super::factor::{Factor, Packing};
+use super::form::{Form, SMALL, Shape, THIN};
 use super::job::Job;
 use super::kernels::{Geometry, Kernels};
 use super::machine::{l2_bytes, tune};
-use super::plan::{self, Form, Plan, SMALL, Shape, Supply, THIN};
+use super::plan::{self, Plan, Supply};
 use super::shared;
 use super::split::{Grid, part};
 use crate::cpu::scratch::Mapping;
@@ -64,7 +65,7 @@ unsafe fn scale<T: Scalar>(job: &Job<'_, T>) {
     unsafe { job.merge(&(0..job.c.rows()), &(0..job.c.cols()), job.beta, |_, _| zero) }
 }
 
-/// Computes a shallow rank-2k update from copies of its factors, if only then can one pass over C sum both terms.
+/// Computes a shallow rank-2k update from copies of its factors, unless one pass over C can sum both terms as they lie.
 /// Returns whether it has.
 #[inline(never)]
 unsafe fn as_one_pass<T: Scalar>(job: &Job<'_, T>, kernels: &Kernels<T>) -> bool {
@@ -75,7 +76,9 @@ unsafe fn as_one_pass<T: Scalar>(job: &Job<'_, T>, kernels: &Kernels<T>) -> bool
     // An odd number of vectors spreads the columns over the caches' sets.
     let ld = kernels.geometry.padded(n) | kernels.geometry.lanes;
     let bytes = 2 * ld * k * size_of::<T>();
-    if (shape.a.down && shape.b.down && !absorbs_alpha) || bytes > MOST_BYTES {
+    if ([shape.a, shape.b].iter().all(|factor| factor.down && !factor.is_aliased) && !absorbs_alpha)
+        || bytes > MOST_BYTES
+    {
         return false;
     }
     let Some(scratch) = Mapping::take(bytes) else { return false };

@@ -9,7 +9,6 @@ use std::ops::Range;
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 
-use super::cell::lookahead;
 use super::factor::Panels;
 use super::job::Job;
 use super::kernels::Kernels;
@@ -191,7 +190,7 @@ impl<'a, T: Scalar> Team<'a, T> {
                     let a = *a.get_or_insert_with(|| job.a.pack(kernels, &rows, &step.depth, mr, packed_a));
                     self.packing[step.number % 2].wait_for(self.parts_of_b(step).end);
                     let b = Panels::packed(self.packed_b(step, cols.start), nr, depth);
-                    let lookahead = lookahead(self.plan, &a, &b, rows.len(), mr);
+                    let lookahead = self.plan.lookahead(&a, &b, rows.len(), &kernels.geometry);
                     Sweep::new(job, (&rows, &cols, &step.depth), &a, &b, lookahead).run(kernels, Direction::Down);
                 }
             }

@@ -5,9 +5,10 @@ use std::fmt::Debug;
 use fastrand::Rng;
 
 use super::factor::Factor;
+use super::form::{Form, Method, SMALL, Shape, Storage};
 use super::job::Job;
 use super::kernels::{Geometry, Kernels};
-use super::plan::{Form, Method, Plan, SMALL, Shape, Storage, Supply};
+use super::plan::{Plan, Supply};
 use super::split::Grid;
 use super::{product, triangular};
 use crate::cpu::scratch::{IS_EXHAUSTED, STACK_BYTES};

@@ -7,10 +7,11 @@ use std::ops::Range;
 use num_traits::Float;
 
 use super::factor::{Packing, has_contiguous_columns};
+use super::form::{SMALL, THIN, is_aliased};
 use super::job::{Job, scaled};
 use super::kernels::{Kernels, Slab};
 use super::machine::tune;
-use super::plan::{self, SMALL};
+use super::plan;
 use super::product;
 use super::split::{blocks, part};
 use crate::cpu::scratch;
@@ -137,9 +138,7 @@ impl<T: Scalar> System<'_, T> {
     unsafe fn slabs(&self, kernels: &Kernels<T>, slab: &mut Slab<T>, cols: Range<usize>) {
         // SAFETY: the caller's promise.
         unsafe {
-            if has_contiguous_columns(self.b.transposed())
-                && (slab.order <= tune(14, SMALL) || !plan::is_aliased(self.b))
-            {
+            if has_contiguous_columns(self.b.transposed()) && (slab.order <= tune(14, SMALL) || !is_aliased(self.b)) {
                 for cols in blocks(cols, kernels.geometry.mr) {
                     self.look_past(slab, &cols);
                     self.apply(kernels, slab, self.b.ptr_at(0, cols.start).cast_mut(), self.b.row_stride(), cols.len());
@@ -184,7 +183,7 @@ impl<T: Scalar> System<'_, T> {
     #[inline(always)]
     fn look_past(&self, slab: &mut Slab<T>, cols: &Range<usize>) {
         let (order, n) = (self.b.rows(), self.b.cols());
-        if order > plan::THIN && n > SMALL && tune(25, 1) == 1 {
+        if order > THIN && n > SMALL && tune(25, 1) == 1 {
             slab.next = (cols.end < n).then(|| (self.b.ptr_at(0, cols.end), self.b.row_stride(), self.b.col_stride()));
         }
     }

@@ -156,6 +156,7 @@ impl<V: Vector<Elem = T::Real>, T: Scalar, const MV: usize, const NR: usize> Sum
         // The next panel of B comes from L3 or memory, a little in each round of the whole run.
         let mut next_b = t.b.wrapping_add(t.depth * Self::COLUMNS);
         let next_b_bytes = (UNROLL * Self::COLUMNS * size_of::<T>()).div_ceil(t.count).min(LINE);
+        let (c_ahead, interval) = (t.lookahead.c.unwrap_or(0), (t.depth / UNROLL / Self::COLUMNS).clamp(1, 4));
         for _ in 0..t.count {
             let (mut sums, mut b) = (Self::zero(), t.b);
             // SAFETY: the caller's promise.
@@ -180,9 +181,9 @@ impl<V: Vector<Elem = T::Real>, T: Scalar, const MV: usize, const NR: usize> Sum
                 // C is fetched a column at a time, since all at once would take every fill buffer.
                 let (mut left, mut column) = (t.depth / UNROLL, 0);
                 while left != 0 {
-                    Self::prefetch_column(c.wrapping_offset(column as isize * t.c_col));
+                    Self::prefetch_column(c.wrapping_offset(c_ahead + column as isize * t.c_col));
                     column += 1;
-                    let now = if column < Self::COLUMNS { left.min(4) } else { left };
+                    let now = if column < Self::COLUMNS { left.min(interval) } else { left };
                     rounds!(now);
                     left -= now;
                 }
