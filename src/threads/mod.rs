@@ -70,7 +70,7 @@ pub fn wait_until(done: impl Fn() -> bool) {
     }
     let start = Instant::now();
     while !done() {
-        if start.elapsed() < Duration::from_micros(500) {
+        if start.elapsed() < Duration::from_millis(1) {
             std::thread::yield_now();
         } else {
             // Only an idle core draws a descheduled thread over from a crowded one.

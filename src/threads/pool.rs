@@ -10,8 +10,13 @@ use super::{prepare_for_fork, spawn, spin_until, wait_until};
 
 /// The largest team, the caller included.
 pub const MAX_TEAM: usize = 256;
-/// Long enough to bridge the serial steps between a factorisation's calls, since a wake-up takes some 50 µs.
-const SPIN: Duration = Duration::from_micros(200);
+/// An idle worker spins in rounds, between which it offers its core to others.
+const ROUND: Duration = Duration::from_micros(100);
+/// Enough rounds to bridge the serial steps between a factorisation's calls, since a wake-up takes 50 µs or more.
+const ROUNDS: usize = 5;
+/// While a call is under way it waits longer. Were it to sleep then, it would come late to the next call too, which
+/// would take the longer for it, and so on.
+const ROUNDS_WHILE_BUSY: usize = 40;
 
 const IDLE: u8 = 0;
 const OFFERED: u8 = 1;
@@ -135,7 +140,7 @@ fn work(member: usize) {
     let mailbox = &MAILBOXES[member];
     let is_offered = || mailbox.state.load(Relaxed) == OFFERED;
     loop {
-        if !spin_until(SPIN, is_offered) {
+        if !linger(is_offered) {
             let rings = BELL.load(SeqCst);
             mailbox.asleep.store(true, Relaxed);
             fence(SeqCst);
@@ -153,6 +158,22 @@ fn work(member: usize) {
             mailbox.state.store(IDLE, Release);
         }
     }
+}
+
+/// Whether an offer comes before it is time to sleep.
+fn linger(is_offered: impl Fn() -> bool) -> bool {
+    let mut quiet_rounds = 0;
+    for _ in 0..ROUNDS_WHILE_BUSY {
+        if spin_until(ROUND, &is_offered) {
+            return true;
+        }
+        quiet_rounds = if is_busy() { 0 } else { quiet_rounds + 1 };
+        if quiet_rounds == ROUNDS {
+            break;
+        }
+        std::thread::yield_now();
+    }
+    false
 }
 
 /// The bit by which the bell wakes this member and few others.

@@ -7,7 +7,7 @@ use super::factor::{Packing, Panels};
 use super::form::Method;
 use super::job::{Job, scaled};
 use super::kernels::{DOT_ROWS, Dots, Kernels, MAX_DOT_COLUMNS, Transfer};
-use super::plan::{Plan, Reach, Supply};
+use super::plan::{Plan, Reach};
 use super::split::blocks;
 use super::sweep::Sweep;
 use crate::cpu::scratch;
@@ -110,7 +110,7 @@ impl<T: Scalar> Cell<'_, T> {
         let mut is_complete = false;
         let &Self { job, kernels, ref rows, .. } = self;
         let (mr, nr) = (kernels.geometry.mr, kernels.geometry.nr);
-        let packs_b = plan.b != Supply::InPlace;
+        let packs_b = plan.packs_b;
         for depth in blocks(0..job.size().2, plan.kc) {
             let a = match plan.packs_a {
                 // SAFETY: the plan sized the scratch, and aligned the blocks of a symmetric factor.
@@ -154,7 +154,7 @@ impl<T: Scalar> Cell<'_, T> {
             for depth in blocks(0..job.size().2, plan.kc) {
                 let (mut b_start, mut b_col, mut conj_b) =
                     (b.ptr_at(block.start, depth.start), b.row_stride(), b.is_conjugated());
-                if plan.b != Supply::InPlace {
+                if plan.packs_b {
                     let width = geometry.padded(depth.len());
                     (b_start, b_col, conj_b) = (packed_b, width as isize, false);
                     let packing = Packing::panels(kernels, packed_b, width, block.len());

@@ -15,16 +15,6 @@ const L1_BYTES: usize = 32 << 10;
 /// The columns of a matrix in memory that are read side by side: no more than the hardware's prefetcher follows.
 const STREAMS: usize = 32;
 
-/// How B reaches the kernel.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Supply {
-    InPlace,
-    /// Each thread packs what it needs just before it uses it.
-    Private,
-    /// The team packs each block once, for all its rows.
-    Shared,
-}
-
 /// How far the operands lie from the core.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Reach {
@@ -43,7 +33,8 @@ pub struct Plan {
     pub nc: usize,
     pub kc: usize,
     pub packs_a: bool,
-    pub b: Supply,
+    /// Just before each panel is used. See also [`shares_b`](Self::shares_b).
+    pub packs_b: bool,
     /// Whether each block of C is summed in scratch, because C cannot be written a vector at a time.
     pub is_buffered: bool,
     pub direction: Direction,
@@ -60,8 +51,9 @@ struct Limits {
 }
 
 impl Plan {
+    /// `kc` is given where it must be that of a larger product.
     #[inline(always)]
-    pub fn new(shape: &Shape, method: Method, geometry: &Geometry, l2_bytes: usize) -> Self {
+    pub fn new(shape: &Shape, method: Method, kc: Option<usize>, geometry: &Geometry, l2_bytes: usize) -> Self {
         let &Shape { m, n, k, .. } = shape;
         // A few columns are prefetched by the hardware, wherever they lie.
         let is_near = k < tune(18, 12) || (m + n) * k * geometry.bytes <= L1_BYTES;
@@ -71,35 +63,32 @@ impl Plan {
             nc: n,
             kc: k,
             packs_a: false,
-            b: Supply::InPlace,
+            packs_b: false,
             is_buffered: false,
             direction: Direction::Across,
             reach: if is_near { Reach::Near } else { Reach::Far },
             is_c_far: m * n * geometry.bytes > l2_bytes * tune(17, 100) / 100,
         };
         match method {
-            Method::Tiles => plan.block_tiles(shape, geometry, l2_bytes * tune(0, 50) / 100 / geometry.bytes),
+            Method::Tiles => plan.block_tiles(shape, kc, geometry, l2_bytes * tune(0, 38) / 100 / geometry.bytes),
             Method::Dots => {
                 // A tile's rows of A stay in L1 while the columns of B pass.
                 plan.kc = even_block(k, L1_BYTES / 2 / DOT_ROWS / geometry.bytes, geometry.lanes);
                 plan.nc = n.min(SMALL);
-                plan.b = if shape.b.along { Supply::InPlace } else { Supply::Private };
+                plan.packs_b = !shape.b.along;
             }
         }
         plan
     }
 
-    /// `room` is the elements that may stay in L2, which is half of it: the rest is for what passes through.
+    /// `room` is the elements that may stay in L2, under half of it: the rest is for what passes through.
     #[inline(always)]
-    fn block_tiles(&mut self, shape: &Shape, geometry: &Geometry, room: usize) {
+    fn block_tiles(&mut self, shape: &Shape, kc: Option<usize>, geometry: &Geometry, room: usize) {
         let (&Shape { m, n, k, .. }, &Geometry { mr, nr, .. }) = (shape, geometry);
         let Limits { mut rows, mut cols, mut depth } = self.supply_a(shape, geometry, room);
         self.is_buffered = !shape.c.down;
-        let is_blocked = self.packs_a && self.direction == Direction::Down && k >= tune(28, THIN);
-        if is_blocked && m >= tune(5, 400) && n >= 2 * SMALL && !self.is_buffered {
-            self.b = Supply::Shared;
-        } else if shape.b.is_half || (is_blocked && m > SMALL && !shape.b.along && shape.b.is_aliased) {
-            self.b = Supply::Private;
+        if shape.b.is_half || (self.is_blocked() && m > SMALL && !shape.b.along && shape.b.is_aliased) {
+            self.packs_b = true;
         } else if !shape.b.along && m <= 2 * SMALL && n > 2 * SMALL && n * k > room {
             // B streams from memory, while a block of C waits in L2.
             (depth, cols) = (depth.min(tune(7, STREAMS)), room / 2 / m.min(rows));
@@ -112,7 +101,7 @@ impl Plan {
         } else {
             4
         };
-        self.kc = even_block(k, depth, unit);
+        self.kc = kc.unwrap_or_else(|| even_block(k, depth, unit));
         if self.packs_a {
             rows = rows.min(room / self.kc);
         }
@@ -121,6 +110,25 @@ impl Plan {
             rows = rows.min(room / 4 / cols);
         }
         (self.mc, self.nc) = (even_block(m, rows, mr), even_block(n, cols, nr));
+    }
+
+    /// Whether blocks of A wait in L2 while all of B passes, and are deep enough for packed panels to matter.
+    #[inline(always)]
+    fn is_blocked(&self) -> bool {
+        self.packs_a && self.direction == Direction::Down && self.kc >= THIN
+    }
+
+    /// Whether B is better packed a whole block at a time, once for all its rows and all of the team.
+    #[inline(always)]
+    pub fn shares_b(&self, shape: &Shape, team: usize) -> bool {
+        // The elements of C below which a member keeps its cell and its factors in its own cache.
+        let least_cell = tune(31, 48) << 10;
+        let least_rows = if shape.b.along { tune(5, 600) } else { tune(6, 400) };
+        self.is_blocked()
+            && !self.is_buffered
+            && shape.m >= least_rows
+            && shape.n >= 2 * SMALL
+            && shape.m * shape.n >= team * least_cell
     }
 
     /// Decides whether A is packed, and which way a block is swept.
@@ -159,7 +167,7 @@ impl Plan {
     pub fn lookahead<T>(&self, a: &Panels<T>, b: &Panels<T>, rows: usize, geometry: &Geometry) -> Lookahead {
         /// Steps of k that cover the latency of L2, and that of memory.
         const NEAR: isize = 8;
-        const FAR: usize = 96;
+        const FAR: usize = 64;
         let b = if b.is_packed {
             NEAR * b.step
         } else if b.row == 1 {
@@ -177,17 +185,17 @@ impl Plan {
             Reach::StreamingA => Some(tune(9, 2) as isize * a.next),
         };
         // A shallow tile is over before its own C could arrive.
-        let tiles = || if self.direction == Direction::Down { (tune(27, FAR) / self.kc).min(tune(16, 3)) } else { 0 };
+        let tiles = || if self.direction == Direction::Down { (tune(27, FAR) / self.kc).min(tune(16, 2)) } else { 0 };
         Lookahead { factors: a.map(|a| (a, b)), c: self.is_c_far.then(|| (tiles() * geometry.mr) as isize) }
     }
 
     /// The elements of scratch that one thread needs for A, for B and for C. Each part is whole vectors.
     #[inline(always)]
     pub fn scratch(&self, geometry: &Geometry) -> [usize; 3] {
-        let b = match (self.b, self.method) {
-            (Supply::InPlace, _) => 0,
-            (_, Method::Tiles) => geometry.padded(geometry.nr * self.kc),
-            (_, Method::Dots) => self.nc * geometry.padded(self.kc),
+        let b = match self.method {
+            _ if !self.packs_b => 0,
+            Method::Tiles => geometry.padded(geometry.nr * self.kc),
+            Method::Dots => self.nc * geometry.padded(self.kc),
         };
         let a = if self.packs_a { self.mc.next_multiple_of(geometry.mr) * self.kc } else { 0 };
         [a, b, if self.is_buffered { geometry.padded(self.mc) * self.nc } else { 0 }]
@@ -204,5 +212,5 @@ impl Plan {
 
 /// The threads that repay their dispatch on work of this many cycles.
 pub fn useful_threads(cycles: usize) -> usize {
-    cycles / tune(8, 12_000)
+    cycles / tune(8, 4000)
 }

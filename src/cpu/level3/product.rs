@@ -9,7 +9,7 @@ use super::form::{Form, SMALL, Shape, THIN};
 use super::job::Job;
 use super::kernels::{Geometry, Kernels};
 use super::machine::{l2_bytes, tune};
-use super::plan::{self, Plan, Supply};
+use super::plan::{self, Plan};
 use super::shared;
 use super::split::{Grid, part};
 use crate::cpu::scratch::Mapping;
@@ -43,7 +43,7 @@ pub unsafe fn run<T: Scalar>(job: &Job<'_, T>) {
                 form => {
                     let useful =
                         if m.max(n).max(k) <= SMALL { 1 } else { plan::useful_threads(shape.cycles(geometry)) };
-                    in_form(job, kernels, form, if useful > 1 { useful.min(threads::available()) } else { 1 });
+                    in_form(job, kernels, form, None, if useful > 1 { useful.min(threads::available()) } else { 1 });
                 }
             },
         }
@@ -55,6 +55,19 @@ pub unsafe fn run<T: Scalar>(job: &Job<'_, T>) {
 pub unsafe fn compute<T: Scalar>(job: &Job<'_, T>) {
     // SAFETY: the caller's promise.
     unsafe { run(&job.upright()) }
+}
+
+/// Computes some columns of a general product that has `all_cols`, on at most `threads`. Their bits do not depend on
+/// which columns they are computed with.
+pub unsafe fn columns<T: Scalar>(job: &Job<'_, T>, all_cols: usize, threads: usize) {
+    let (kernels, shape) = (Kernels::<T>::current(), Shape::of(job));
+    let (geometry, whole) = (&kernels.geometry, Shape { n: all_cols, ..shape });
+    let form = whole.form(geometry, false);
+    let whole = if form.is_transposed { whole.transposed() } else { whole };
+    let kc = Plan::new(&whole, form.method, None, geometry, l2_bytes()).kc;
+    let team = threads.min(plan::useful_threads(shape.cycles(geometry))).max(1);
+    // SAFETY: the caller's promise.
+    unsafe { in_form(job, kernels, form, Some(kc), team) }
 }
 
 #[inline(never)]
@@ -129,28 +142,30 @@ unsafe fn by_bands<T: Scalar>(job: &Job<'_, T>, half: Half, geometry: &Geometry)
     });
 }
 
-/// Computes a job, whose k is not zero, with a team of at most `team`.
+/// Computes a job, whose k is not zero, with a team of at most `team`, and with blocks of depth `kc` if that is set.
 #[inline(never)]
-pub unsafe fn in_form<T: Scalar>(job: &Job<'_, T>, kernels: &Kernels<T>, form: Form, team: usize) {
+pub unsafe fn in_form<T: Scalar>(job: &Job<'_, T>, kernels: &Kernels<T>, form: Form, kc: Option<usize>, team: usize) {
     let geometry = &kernels.geometry;
 
     let job = if form.is_transposed { &job.transposed() } else { job };
-    let plan = Plan::new(&Shape::of(job), form.method, geometry, l2_bytes());
+    let shape = Shape::of(job);
+    let plan = Plan::new(&shape, form.method, kc, geometry, l2_bytes());
     let (m, n, _) = job.size();
     // SAFETY: the caller's promise, and the cells of a grid are disjoint.
     unsafe {
-        if plan.b == Supply::Shared && shared::compute(job, kernels, &plan, team) {
+        if plan.shares_b(&shape, team) && shared::compute(job, kernels, &plan, team) {
             if job.rank2 {
-                in_form(&job.second_term(), kernels, Form::PLAIN, team);
+                in_form(&job.second_term(), kernels, Form::PLAIN, kc, team);
             }
             return;
         }
         if team == 1 {
             return Cell { job, kernels, rows: 0..m, cols: 0..n }.compute(&plan);
         }
-        let grid = Grid::new((m, n), team, if plan.packs_a { 2 } else { 1 }, geometry);
+        let row_unit = if shape.a.is_half { geometry.mr } else { geometry.lanes };
+        let grid = Grid::new((m, n), team, if plan.packs_a { 2 } else { 1 }, row_unit, geometry);
         threads::each_member(grid.cells(), &|member| {
-            let [rows, cols] = grid.cell((m, n), job.half.map(|half| half.uplo), geometry, member);
+            let [rows, cols] = grid.cell((m, n), job.half.map(|half| half.uplo), (row_unit, geometry.nr), member);
             Cell { job, kernels, rows, cols }.compute(&plan);
         });
     }

@@ -46,14 +46,14 @@ pub struct Grid {
 
 impl Grid {
     /// The grid of at most `cells` over an m×n result whose largest cell is cheapest, in arithmetic and in traffic for
-    /// its factors. A row of A costs as much as `row_weight` columns of B.
-    pub fn new((m, n): (usize, usize), cells: usize, row_weight: usize, geometry: &Geometry) -> Self {
+    /// its factors. A row of A costs as much as `row_weight` columns of B, and rows are cut at whole `row_unit`s.
+    pub fn new((m, n): (usize, usize), cells: usize, row_weight: usize, row_unit: usize, geometry: &Geometry) -> Self {
         /// The multiply-adds that a core does while it fetches an element from beyond its own caches.
         const FETCH: usize = 8;
         let (row_panels, col_panels) = (m.div_ceil(geometry.mr), n.div_ceil(geometry.nr));
         let grids = (1..=cells.min(row_panels)).map(|down| Self { down, across: (cells / down).min(col_panels) });
         let cost = |grid: &Self| {
-            let rows = m.min(row_panels.div_ceil(grid.down) * geometry.mr);
+            let rows = m.min(m.div_ceil(row_unit * grid.down) * row_unit);
             let cols = col_panels.div_ceil(grid.across) * geometry.nr;
             rows * cols + FETCH * (rows * row_weight + cols)
         };
@@ -69,21 +69,21 @@ impl Grid {
         &self,
         (m, n): (usize, usize),
         triangle: Option<Uplo>,
-        geometry: &Geometry,
+        (row_unit, col_unit): (usize, usize),
         index: usize,
     ) -> [Range<usize>; 2] {
         let (down, across) = ((self.down, index % self.down), (self.across, index / self.down));
         let Some(uplo) = triangle else {
-            return [part(&(0..m), geometry.mr, down.0, down.1), part(&(0..n), geometry.nr, across.0, across.1)];
+            return [part(&(0..m), row_unit, down.0, down.1), part(&(0..n), col_unit, across.0, across.1)];
         };
         // Of the triangle, in the first `rows` rows and `cols` columns.
         let area = |rows: usize, cols: usize| {
             let (long, short) = if uplo == Uplo::Lower { (rows, cols.min(rows)) } else { (cols, rows.min(cols)) };
             short * (2 * long - short + 1) / 2
         };
-        let cols = equal_share(0..n, geometry.nr, across, |col| area(m, col));
+        let cols = equal_share(0..n, col_unit, across, |col| area(m, col));
         let live = if uplo == Uplo::Lower { cols.start..m } else { 0..cols.end };
-        [equal_share(live, geometry.lanes, down, |row| area(row, cols.end) - area(row, cols.start)), cols]
+        [equal_share(live, row_unit, down, |row| area(row, cols.end) - area(row, cols.start)), cols]
     }
 }
 

@@ -8,9 +8,9 @@ use super::factor::Factor;
 use super::form::{Form, Method, SMALL, Shape, Storage};
 use super::job::Job;
 use super::kernels::{Geometry, Kernels};
-use super::plan::{Plan, Supply};
+use super::plan::Plan;
 use super::split::Grid;
-use super::{product, triangular};
+use super::{System, product, triangular};
 use crate::cpu::scratch::{IS_EXHAUSTED, STACK_BYTES};
 use crate::matrix::{Diag, Layout, MatMut, MatRef, Real, Scalar, Uplo, c32};
 use crate::problem::{Action, Half, Product, Symmetry, Triangular};
@@ -18,7 +18,7 @@ use crate::simd::for_each_isa;
 
 const LAYOUTS: [Layout; 2] = [Layout::ColMajor, Layout::RowMajor];
 const SIZES: [[usize; 3]; 7] =
-    [[500, 410, 800], [130, 150, 140], [900, 5, 300], [3, 900, 300], [7, 6, 2000], [300, 310, 4], [20, 9, 30]];
+    [[900, 880, 800], [130, 150, 140], [900, 5, 300], [3, 900, 300], [7, 6, 2000], [300, 310, 4], [20, 9, 30]];
 
 /// With `whole`, small integers, whose sums are exact in any order.
 fn random<T: Scalar>(rng: &mut Rng, count: usize, whole: bool) -> Vec<T> {
@@ -55,13 +55,36 @@ fn all_agree<T: Scalar, Way: Debug>(whole: bool, ways: &[Way], compute: impl Fn(
 unsafe fn on_team<T: Scalar>(job: &Job<'_, T>, team: usize) {
     let kernels = Kernels::current();
     // SAFETY: the caller's promise that C is writable.
-    unsafe { product::in_form(job, kernels, Shape::of(job).form(&kernels.geometry, false), team) }
+    unsafe { product::in_form(job, kernels, Shape::of(job).form(&kernels.geometry, false), None, team) }
 }
 
 #[test]
 fn the_team_does_not_change_the_bits() {
     // SAFETY: C is borrowed mutably.
     all_agree::<f64, _>(false, &[1, 2, 7, 16], |&team, job| unsafe { on_team(job, team) });
+}
+
+#[test]
+fn the_team_does_not_change_a_triangular_routines_bits() {
+    let mut rng = Rng::with_seed(6);
+    for_each_isa(|isa| {
+        for (m, n) in [(70, 900), (150, 20), (420, 190), (600, 40), (1100, 330)] {
+            let (a, b) = (random::<f64>(&mut rng, m * m, false), random::<f64>(&mut rng, m * n, false));
+            for (action, layout) in [Action::Multiply, Action::Solve].into_iter().flat_map(|a| LAYOUTS.map(|l| (a, l)))
+            {
+                let a = MatRef::new(&a, m, m, LAYOUTS[rng.usize(..2)]).unwrap();
+                let results = [1, 3, 16].map(|threads| {
+                    let mut result = b.clone();
+                    let b = MatMut::new(&mut result, m, n, layout).unwrap();
+                    let system = System { action, alpha: 0.3, a, uplo: Uplo::Upper, diag: Diag::Unit, b: b.as_ref() };
+                    // SAFETY: B is borrowed mutably.
+                    unsafe { system.halve(Kernels::current(), n, threads) };
+                    result
+                });
+                assert!(results.iter().all(|result| *result == results[0]), "{action:?} {m}×{n} {layout:?} on {isa}");
+            }
+        }
+    });
 }
 
 #[test]
@@ -140,12 +163,12 @@ fn lanes_run_along_a_long_contiguous_side() {
 #[test]
 fn only_what_is_reused_is_packed() {
     let packing = |size| {
-        let plan = Plan::new(&shape(size, DOWN), Method::Tiles, &DOUBLES_ON_AVX512, 1 << 20);
-        (plan.packs_a, plan.b)
+        let plan = Plan::new(&shape(size, DOWN), Method::Tiles, None, &DOUBLES_ON_AVX512, 1 << 20);
+        (plan.packs_a, plan.packs_b || plan.shares_b(&shape(size, DOWN), 1))
     };
-    assert_eq!(packing([3000, 3, 900]), (false, Supply::InPlace));
-    assert_eq!(packing([40, 3000, 900]), (true, Supply::InPlace));
-    assert_eq!(packing([3000, 3000, 900]), (true, Supply::Shared));
+    assert_eq!(packing([3000, 3, 900]), (false, false));
+    assert_eq!(packing([40, 3000, 900]), (true, false));
+    assert_eq!(packing([3000, 3000, 900]), (true, true));
 }
 
 #[test]
@@ -158,7 +181,7 @@ fn scratch_is_bounded_whatever_the_shape() {
         let shape = Shape { b, ..shape(size, a) };
         let form = shape.form(geometry, false);
         let shape = if form.is_transposed { shape.transposed() } else { shape };
-        let plan = Plan::new(&shape, form.method, geometry, 256 << rng.u8(10..=13));
+        let plan = Plan::new(&shape, form.method, None, geometry, 256 << rng.u8(10..=13));
         let most = if size.iter().all(|&side| side <= SMALL) { STACK_BYTES } else { 2 << 20 };
         assert!(bytes(plan) <= most && bytes(plan.frugal(geometry)) <= STACK_BYTES, "{shape:?} {plan:?}");
     }
@@ -168,7 +191,7 @@ fn scratch_is_bounded_whatever_the_shape() {
 fn cells_share_a_triangle_evenly() {
     for (uplo, grid) in [(Uplo::Lower, Grid { down: 2, across: 1 }), (Uplo::Upper, Grid { down: 4, across: 4 })] {
         let area = |index| {
-            let [rows, cols] = grid.cell((2000, 2000), Some(uplo), &DOUBLES_ON_AVX512, index);
+            let [rows, cols] = grid.cell((2000, 2000), Some(uplo), (8, 8), index);
             rows.flat_map(|i| cols.clone().filter(move |&j| i == j || (i > j) == (uplo == Uplo::Lower))).count()
         };
         let areas: Vec<usize> = (0..grid.cells()).map(area).collect();

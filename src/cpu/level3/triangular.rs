@@ -9,7 +9,7 @@ use num_traits::Float;
 use super::factor::{Packing, has_contiguous_columns};
 use super::form::{SMALL, THIN, is_aliased};
 use super::job::{Job, scaled};
-use super::kernels::{Kernels, Slab};
+use super::kernels::{Geometry, Kernels, Slab};
 use super::machine::tune;
 use super::plan;
 use super::product;
@@ -39,15 +39,43 @@ pub struct System<'a, T> {
 pub unsafe fn run<T: Scalar>(system: &System<'_, T>) {
     let kernels = Kernels::current();
     // SAFETY: the caller's promise.
-    unsafe { if system.b.rows() <= SMALL { system.leaf(kernels) } else { system.halve(kernels) } }
+    unsafe { if system.b.rows().max(system.b.cols()) <= SMALL { system.leaf(kernels) } else { system.plan(kernels) } }
 }
 
 impl<T: Scalar> System<'_, T> {
     #[inline(never)]
-    unsafe fn halve(&self, kernels: &Kernels<T>) {
+    unsafe fn plan(&self, kernels: &Kernels<T>) {
+        let useful = plan::useful_threads(self.cycles(&kernels.geometry));
+        // SAFETY: the caller's promise.
+        unsafe { self.halve(kernels, self.b.cols(), if useful > 1 { threads::available() } else { 1 }) }
+    }
+
+    fn cycles(&self, geometry: &Geometry) -> usize {
+        let order = self.b.rows();
+        (geometry.vectors(self.b.cols()) * order).saturating_mul(order * geometry.parts / 4 + 8)
+    }
+
+    /// Computes some of a call's `all_cols` right-hand sides, on at most `threads`. Neither how many these are nor
+    /// the threads have a say in where the triangle is cut, so the bits are the same.
+    #[inline(never)]
+    pub(super) unsafe fn halve(&self, kernels: &Kernels<T>, all_cols: usize, threads: usize) {
         let (order, n, geometry) = (self.b.rows(), self.b.cols(), &kernels.geometry);
+        // Members that keep to their own columns never meet, but each reads all of the triangle.
+        let width =
+            if has_contiguous_columns(self.b.transposed()) { geometry.lanes } else { geometry.lanes.min(geometry.nr) };
+        // A single column would count as contiguous both ways, and might take another form.
+        let width = width.max(2);
+        let team = threads.min(plan::useful_threads(self.cycles(geometry))).min(n / width);
+        let is_worth_reading = n > THIN && order <= tune(29, 512).max(tune(30, 1024).min(8 * n / threads));
         // The kernel wastes the lanes that lack a right-hand side, which a thin product does not.
-        if order <= if n < geometry.mr { tune(12, SMALL) } else { tune(13, LEAF) } {
+        let is_leaf = order <= if all_cols < geometry.mr { tune(12, SMALL) } else { tune(13, LEAF) };
+        if team > 1 && (is_leaf || is_worth_reading) {
+            return threads::each_member(team, &|member| {
+                let b = self.b.block(0..order, part(&(0..n), width, team, member));
+                // SAFETY: the caller's promise, and the members' columns are disjoint.
+                unsafe { Self { b, ..*self }.halve(kernels, all_cols, 1) }
+            });
+        } else if is_leaf {
             // SAFETY: the caller's promise.
             return unsafe { self.leaf(kernels) };
         }
@@ -67,13 +95,13 @@ impl<T: Scalar> System<'_, T> {
         // SAFETY: the caller's promise, and the halves of B are disjoint.
         unsafe {
             if self.action == Action::Solve {
-                from.halve(kernels);
-                product::compute(&Job::general(-T::ONE, between, from.b, self.alpha, to.b));
-                Self { alpha: T::ONE, ..to }.halve(kernels);
+                from.halve(kernels, all_cols, threads);
+                product::columns(&Job::general(-T::ONE, between, from.b, self.alpha, to.b), all_cols, threads);
+                Self { alpha: T::ONE, ..to }.halve(kernels, all_cols, threads);
             } else {
-                to.halve(kernels);
-                product::compute(&Job::general(self.alpha, between, from.b, T::ONE, to.b));
-                from.halve(kernels);
+                to.halve(kernels, all_cols, threads);
+                product::columns(&Job::general(self.alpha, between, from.b, T::ONE, to.b), all_cols, threads);
+                from.halve(kernels, all_cols, threads);
             }
         }
     }
@@ -81,7 +109,7 @@ impl<T: Scalar> System<'_, T> {
     /// A triangle of at most [`LEAF`] rows.
     #[inline(always)]
     unsafe fn leaf(&self, kernels: &Kernels<T>) {
-        let (order, n, geometry) = (self.b.rows(), self.b.cols(), &kernels.geometry);
+        let order = self.b.rows();
         let l = if self.uplo == Uplo::Lower { self.a } else { self.a.reversed() };
         let mut reciprocals = MaybeUninit::<[T; LEAF]>::uninit();
         let diagonal = match (self.diag, self.action) {
@@ -110,37 +138,19 @@ impl<T: Scalar> System<'_, T> {
             conjugated: l.is_conjugated(),
             diagonal,
             alpha: self.alpha,
-            next: None,
         };
-        let cycles = || geometry.vectors(n) * order * (order * geometry.parts / 4 + 8);
         // SAFETY: the caller's promise.
-        unsafe {
-            if n <= SMALL && order <= SMALL || plan::useful_threads(cycles()) < 2 {
-                self.slabs(kernels, &mut slab, 0..n);
-            } else {
-                self.share_slabs(kernels, &slab, plan::useful_threads(cycles()));
-            }
-        }
+        unsafe { self.slabs(kernels, &mut slab) }
     }
 
-    #[inline(never)]
-    unsafe fn share_slabs(&self, kernels: &Kernels<T>, slab: &Slab<T>, useful: usize) {
-        let (cols, geometry) = (0..self.b.cols(), &kernels.geometry);
-        let team = useful.min(geometry.vectors(cols.end)).min(threads::available());
-        // SAFETY: the caller's promise, and the members' columns are disjoint.
-        threads::each_member(team, &|member| unsafe {
-            self.slabs(kernels, &mut { *slab }, part(&cols, geometry.lanes, team, member));
-        });
-    }
-
-    /// Takes some columns of B through the kernel, for which `slab` describes the triangle.
+    /// Takes B through the kernel, for which `slab` describes the triangle.
     #[inline(always)]
-    unsafe fn slabs(&self, kernels: &Kernels<T>, slab: &mut Slab<T>, cols: Range<usize>) {
+    unsafe fn slabs(&self, kernels: &Kernels<T>, slab: &mut Slab<T>) {
+        let cols = 0..self.b.cols();
         // SAFETY: the caller's promise.
         unsafe {
             if has_contiguous_columns(self.b.transposed()) && (slab.order <= tune(14, SMALL) || !is_aliased(self.b)) {
                 for cols in blocks(cols, kernels.geometry.mr) {
-                    self.look_past(slab, &cols);
                     self.apply(kernels, slab, self.b.ptr_at(0, cols.start).cast_mut(), self.b.row_stride(), cols.len());
                 }
             } else {
@@ -160,7 +170,7 @@ impl<T: Scalar> System<'_, T> {
                 // SAFETY: the caller's promise, and the panel has room.
                 unsafe {
                     Packing::panels(kernels, start, width, order).copy(self.b.transposed(), cols.clone(), 0..order);
-                    self.look_past(slab, &cols);
+
                     self.apply(kernels, slab, start, width as isize, cols.len());
                     let result = MatRef::from_raw(start, order, cols.len(), Layout::RowMajor, width);
                     let (result, col) = match (self.b.row_stride(), self.b.col_stride()) {
@@ -177,15 +187,6 @@ impl<T: Scalar> System<'_, T> {
                 }
             }
         });
-    }
-
-    /// Has the kernel prefetch the slab after `cols`, if there is time to and B is too large to be near already.
-    #[inline(always)]
-    fn look_past(&self, slab: &mut Slab<T>, cols: &Range<usize>) {
-        let (order, n) = (self.b.rows(), self.b.cols());
-        if order > THIN && n > SMALL && tune(25, 1) == 1 {
-            slab.next = (cols.end < n).then(|| (self.b.ptr_at(0, cols.end), self.b.row_stride(), self.b.col_stride()));
-        }
     }
 
     /// Unpacks a panel into a reversed B.

@@ -7,10 +7,9 @@ use super::sums::{Sums, each};
 use super::{MAX_COLUMNS, MAX_VECTORS, first_elements, load, opaque, reread, signs, store, unroll, vectorised};
 use crate::matrix::Scalar;
 use crate::settings::Isa;
-use crate::simd::{Vector, prefetch_l2};
+use crate::simd::Vector;
 
 /// A triangle, which must be readable, and at most a tile's height of right-hand sides, which must be writable.
-#[derive(Clone, Copy)]
 pub struct Slab<T> {
     pub order: usize,
     /// The right-hand sides, which are contiguous.
@@ -26,12 +25,7 @@ pub struct Slab<T> {
     /// The diagonal, or for a solve its reciprocals, and their stride. `None` stands for ones.
     pub diagonal: Option<(*const T, isize)>,
     pub alpha: T,
-    /// A slab to prefetch, and its strides from unknown to unknown and from one right-hand side to the next.
-    pub next: Option<(*const T, isize, isize)>,
 }
-
-// SAFETY: only the kernels use its pointers, and they are unsafe to call.
-unsafe impl<T: Sync> Sync for Slab<T> {}
 
 pub unsafe fn apply<V: Vector<Elem = T::Real>, T: Scalar, const SOLVE: bool, const MV: usize>(slab: &Slab<T>) {
     if const { Block::<V, T, MV>::VECTORS == MV } {
@@ -58,9 +52,6 @@ impl<V: Vector<Elem = T::Real>, T: Scalar, const MV: usize> Block<V, T, MV> {
             let (mut sums, s) = (Self::zero(), reread(s));
             // SAFETY: the caller's promise.
             unsafe {
-                if let Some(next) = s.next {
-                    Self::prefetch_block(next, start);
-                }
                 if start != 0 {
                     if s.width == Self::ROWS {
                         sums.add_earlier(s, start, None);
@@ -81,18 +72,6 @@ impl<V: Vector<Elem = T::Real>, T: Scalar, const MV: usize> Block<V, T, MV> {
                     sums.store(s, start, size, Some(last));
                 }
             }
-        }
-    }
-
-    #[inline(always)]
-    fn prefetch_block((slab, step, side): (*const T, isize, isize), start: usize) {
-        // A tile's height is a few lines, and its width at most one.
-        let (runs, stride, lines) =
-            if side == 1 { (Self::COLUMNS, step, Self::VECTORS) } else { (Self::ROWS, side, 1) };
-        let mut run = slab.wrapping_offset(start as isize * step);
-        for _ in 0..runs {
-            unroll!(v in [0 1 2], Self::VECTORS => if v < lines { prefetch_l2(run.wrapping_add(v * Self::LANES)) });
-            run = opaque(run.wrapping_offset(stride));
         }
     }
 
