@@ -143,7 +143,7 @@ mod tests {
     use super::*;
     use crate::c64;
 
-    fn check<T>(rng: &mut fastrand::Rng) {
+    fn check<T: Copy>(rng: &mut fastrand::Rng) {
         let mut size = || 1 + (20_000f64.powf(rng.f64()) as usize);
         let (rows, cols, band) = (size(), size(), size() as isize - 2);
         for (cols, below, above) in [(cols, band, size() as isize), (rows, band, 0), (rows, 0, band)] {
