@@ -99,7 +99,7 @@ fn general<T: Scalar, B: Target>(
 ) -> Result<B::Out<()>, Error> {
     if has_work(alpha, &a, x.len(), beta, y.len())? {
         let shape = [a.stored.rows, a.stored.cols];
-        return Ok(logged!(B: T, name, shape, 2 * a.stored.count(), on.general(alpha, a, x, beta, y)));
+        return Ok(logged!(matrix B: T, name, shape, 2 * a.stored.count(), on.general(alpha, a, x, beta, y)));
     }
     Ok(on.done())
 }
@@ -119,7 +119,9 @@ fn mirrored<T: Scalar, B: Target>(
     let n = order(&a)?;
     if has_work(alpha, &a, x.len(), beta, y.len())? {
         let (uplo, a) = (a.stored_uplo(uplo), a.triangle(uplo));
-        return Ok(logged!(B: T, name, [n], 4 * a.stored.count(), on.mirrored(symmetry, uplo, alpha, a, x, beta, y)));
+        return Ok(
+            logged!(matrix B: T, name, [n], 4 * a.stored.count(), on.mirrored(symmetry, uplo, alpha, a, x, beta, y)),
+        );
     }
     Ok(on.done())
 }

@@ -60,7 +60,9 @@ fn triangular<T: Scalar, B: Target>(
     agree("the order of A and the length of x", n, x.len())?;
     if n > 0 {
         let (stored_uplo, a) = (a.stored_uplo(uplo), a.triangle(uplo));
-        return Ok(logged!(B: T, name, [n], 2 * a.stored.count(), on.triangular(action, stored_uplo, diag, a, x)));
+        return Ok(
+            logged!(matrix B: T, name, [n], 2 * a.stored.count(), on.triangular(action, stored_uplo, diag, a, x)),
+        );
     }
     Ok(on.done())
 }

@@ -92,7 +92,7 @@ fn update<T: Scalar, B: Target>(
     agree("the columns of A and the length of y", a.cols(), y.len())?;
     if !x.is_empty() && !y.is_empty() && alpha != T::ZERO {
         return Ok(logged!(
-            B: T,
+            matrix B: T,
             name,
             [x.len(), y.len()],
             2 * rank as usize * a.stored.count(),

@@ -28,21 +28,25 @@ pub enum Precision {
 
 impl Precision {
     /// Whether an element has an imaginary part.
+    #[inline(always)]
     pub const fn is_complex(self) -> bool {
         matches!(self, Self::C | Self::Z)
     }
 
     /// Whether the parts are `f64`.
+    #[inline(always)]
     pub const fn is_double(self) -> bool {
         matches!(self, Self::D | Self::Z)
     }
 
     /// Real numbers in an element.
+    #[inline(always)]
     pub const fn parts(self) -> usize {
         if self.is_complex() { 2 } else { 1 }
     }
 
     /// The size of an element.
+    #[inline(always)]
     pub const fn bytes(self) -> usize {
         self.parts() * if self.is_double() { 8 } else { 4 }
     }

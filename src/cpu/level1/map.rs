@@ -2,7 +2,7 @@
 //!
 //! Each needs `len > 0` elements of its vectors to be usable, and gives the same bits however it meets an element.
 
-use super::walks::{FAR_BYTES, kernels};
+use super::walks::{FAR_BYTES, kernels, prefetch_both};
 use crate::cpu::lanes::{
     AHEAD_BYTES, Comb, Factor, Strided, for_each_piece, load, misalignment, ones, parts, span, store,
 };
@@ -120,6 +120,8 @@ unsafe fn map<T: Scalar, V: Vector<Elem = T::Real>, const WRITES_X: bool>(
         if let Some(comb) = comb {
             let (span, mut at) = (span::<T>(len, x.inc), 0);
             while at + comb.advance < span {
+                // The hardware does not prefetch for masked accesses.
+                prefetch_both(x.lanes().wrapping_add(at), y.lanes().wrapping_add(at));
                 masked(x.lanes().wrapping_add(at), y.lanes().wrapping_add(at), V::mask_from_bits(comb.bits));
                 at += comb.advance;
             }

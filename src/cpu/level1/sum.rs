@@ -3,7 +3,7 @@
 //! Long sums align their loads, which rotates the elements around the ring of all the accumulators' lanes. The ring is
 //! then folded in halves, which adds the same pairs however it was rotated, so alignment never changes the bits.
 
-use super::walks::{FAR_BYTES, kernels};
+use super::walks::{FAR_BYTES, kernels, prefetch_both};
 use crate::cpu::lanes::{AHEAD_BYTES, Comb, Strided, load, misalignment, ones, parts, span};
 use crate::matrix::{Real, Scalar};
 use crate::simd::{self, Kernel, Vector, inlined, prefetch};
@@ -127,6 +127,9 @@ unsafe fn sum<T: Scalar, V: Vector, const N: usize>(
             let (x, y, span, mut at) = (x.lanes(), y.lanes(), span::<T>(len, x.inc), 0);
             while at + 4 * comb.advance < span {
                 for sums in &mut ring[..4] {
+                    if span >= FAR_BYTES / size_of::<T::Real>() {
+                        prefetch_both(x.wrapping_add(at), y.wrapping_add(at));
+                    }
                     *sums = masked(*sums, x.wrapping_add(at), y.wrapping_add(at), comb.bits);
                     at += comb.advance;
                 }

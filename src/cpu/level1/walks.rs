@@ -1,7 +1,17 @@
 //! Gives each kernel two entries, so that contiguous vectors pay for nothing that spaced ones need.
 
+use crate::cpu::lanes::AHEAD_BYTES;
+use crate::simd::prefetch;
+
 /// From this many bytes a vector cannot be in L1, and a kernel that reads no other asks for its lines early.
 pub const FAR_BYTES: usize = 64 << 10;
+
+/// Asks for what lies ahead of two places.
+#[inline(always)]
+pub fn prefetch_both<R>(x: *const R, y: *const R) {
+    prefetch(x.wrapping_byte_add(AHEAD_BYTES));
+    prefetch(y.wrapping_byte_add(AHEAD_BYTES));
+}
 
 /// As `entries!`, for kernels that begin with `len, x, y`. In a body, the compiler knows whether both increments are 1.
 ///

@@ -14,11 +14,11 @@ const MOST: usize = 8;
 /// Diagonals that are gathered at once.
 const GROUP: usize = 4;
 
-/// Whether these kernels beat the general ones. A second group of diagonals pays only over several blocks.
+/// Whether these kernels beat the general ones. Sliding sums down the rows pays only over several blocks.
 #[inline(always)]
-pub fn suit<T>(a: &Columns<T>) -> bool {
+pub fn suit<T>(a: &Columns<T>, sums_rows: bool) -> bool {
     let others = (a.below + a.above) as usize;
-    others < MOST && a.curve == 0 && a.cols >= if others < GROUP { 4 } else { 32 }
+    others < MOST && a.curve == 0 && (!sums_rows || a.cols >= if others < GROUP { 8 } else { 32 })
 }
 
 entries! {

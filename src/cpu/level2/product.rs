@@ -84,14 +84,14 @@ impl<T: Scalar> Product<T> {
         unsafe {
             let Self { conjugation, .. } = *self;
             match self.form {
-                Form::Straight if diagonals::suit(a) => {
+                Form::Straight if diagonals::suit(a, true) => {
                     diagonals::straight(a, side.gather(a.cols, by_col), row_sums, conjugation);
                 }
                 Form::Straight if strips::suit(a) => strips::product(a, by_col, row_sums, conjugation),
                 Form::Straight => panels::straight(a, by_col, row_sums, conjugation),
                 Form::Transposed => {
                     let x = side.gather(a.rows, by_row);
-                    if diagonals::suit(a) {
+                    if diagonals::suit(a, false) {
                         diagonals::transposed(a, x, col_sums, conjugation);
                     } else {
                         panels::transposed(a, x, col_sums, conjugation);
@@ -99,7 +99,7 @@ impl<T: Scalar> Product<T> {
                 }
                 Form::Mirrored(half) => {
                     let (x, mirror) = (side.gather(a.rows, by_row), Mirror { half, x: by_col, sums: row_sums });
-                    if diagonals::suit(a) {
+                    if diagonals::suit(a, true) {
                         diagonals::mirrored(a, x, col_sums, conjugation, &mirror);
                     } else {
                         panels::mirrored(a, x, col_sums, conjugation, &mirror);

@@ -1,18 +1,21 @@
 //! `x ← A⁻¹ x`: halves joined by products, down to blocks that are solved by substitution.
 
 use std::ops::Range;
+use std::ptr::null_mut;
 
 use num_traits::Float;
 
 use super::product::{Form, Product};
 use super::signs::Conjugation;
-use crate::cpu::lanes::{Path, Strided, broadcast, parts, sign};
+use crate::cpu::lanes::{Path, Strided, broadcast, sign};
 use crate::matrix::{Columns, Real, Scalar, Uplo};
 use crate::simd::entries::entries;
-use crate::simd::{Vector, inlined};
+use crate::simd::{Vector, inlined, opaque};
 
 /// Up to this many terms in a row, a product would save less than it costs.
-const BLOCK: usize = 16;
+const BLOCK: usize = 32;
+/// Rows that share each load of an unknown.
+const GROUP: usize = 4;
 
 /// A triangular system that is not empty. Its operands must be usable, as the views that they came from promise.
 #[derive(Clone, Copy)]
@@ -48,10 +51,10 @@ impl<T: Scalar> Solve<T> {
     unsafe fn bisect(&self, range: Range<usize>) {
         // SAFETY: the type's promise. The product reads one half of x, and writes the other.
         unsafe {
-            if range.len() <= BLOCK {
+            if range.len() <= BLOCK + GROUP {
                 return substitute(self, range.start, range.len());
             }
-            let middle = range.start + (range.len() / 2).next_multiple_of(BLOCK);
+            let middle = range.start + (range.len() / 2).next_multiple_of(BLOCK / 2);
             let (top, bottom) = (range.start..middle, middle..range.end);
             let (known, unknown) = if self.is_forward() { (top, bottom) } else { (bottom, top) };
             self.bisect(known.clone());
@@ -79,10 +82,10 @@ impl<T: Scalar> Solve<T> {
 entries! {
     /// Solves the diagonal block of order `len` from `start`, one unknown after another.
     ///
-    /// Each waits for the one before, so a vector holds one number here, and the last two stay in registers.
+    /// Each waits for the one before, so a vector holds one number here.
     unsafe fn substitute<T, V>(solve: &Solve<T>, start: usize, len: usize) {
         let (a, x) = (&solve.a, solve.x.skip(start));
-        let (first, mut x, down, across) = if solve.is_forward() {
+        let (first, x, down, across) = if solve.is_forward() {
             (start, x, 1, a.step_after(start))
         } else {
             (start + len - 1, x.reversed(len), -1, a.curve - a.step_after(start + len - 1))
@@ -90,54 +93,108 @@ entries! {
         let (corner, band) = (a.ptr_at(first, first), a.height() - 1);
         let [(row_step, row_bend), (step, bend)] =
             if solve.is_transposed { [(across, a.curve), (down, 0)] } else { [(down, 0), (across, a.curve)] };
-        // The first entry of each row, and the way from there to the diagonal.
-        let (mut rows, mut along_row) = (Path::new(corner, row_step, row_bend), Path::new(corner, step, bend));
+        let mut rows = Path::new(corner, row_step, row_bend);
+        let arithmetic = Arithmetic::<V>::new::<T>(solve);
+        // The bytes from a row's column 0 to its column `j`, and on. Only a band's rows start late, and never bend.
+        let columns_from = inlined!(|j: usize| Path::<T>::new(null_mut::<T>().wrapping_offset(j as isize * step), step, bend));
+        let entry = inlined!(|row: *mut T, column: *mut T| row.wrapping_byte_add(column.addr()));
 
-        // Multiplies by i, or by −i if A is conjugated.
-        let turn_signs = V::splat_pair(-sign::<T>(solve.is_conjugated), sign::<T>(solve.is_conjugated));
-        let turned = inlined!(|value: V| value.swap_pairs().mul(turn_signs));
-        let mut latest = [[V::zero(); 2]; 2];
-        for i in 0..len {
-            let terms = i.min(band);
-            along_row.at = rows.advance();
-            let mut entries = along_row;
-            // SAFETY: the entries are the row's, and the unknowns are those that they meet.
-            unsafe {
-                let mut next_entry = inlined!(|| {
-                    let lanes = entries.advance().cast::<T::Real>();
-                    (V::splat(*lanes), V::splat(*lanes.add(parts::<T>() - 1)))
-                });
-                let mut rest = broadcast::<T, V>(x.ptr);
-                if terms > 2 {
-                    let (mut known, mut by_im) = (x.ptr.offset(-(terms as isize) * x.inc), V::zero());
-                    for _ in 2..terms {
-                        let ((re, im), value) = (next_entry(), broadcast::<T, V>(known));
-                        (rest, by_im) = (re.neg_mul_add(value, rest), im.mul_add(value, by_im));
-                        known = known.offset(x.inc);
-                    }
-                    if T::IS_COMPLEX {
-                        rest = by_im.swap_pairs().neg_mul_add(turn_signs, rest);
-                    }
-                }
+        // SAFETY: the entries are those of the rows, and the unknowns are those that they meet.
+        unsafe {
+            // Rows with too few terms to group, whose unknowns all stay in registers.
+            let singles = if band < GROUP - 1 { len } else { len % GROUP };
+            let mut latest = [[V::zero(); 2]; GROUP - 2];
+            for i in 0..singles {
+                let (terms, row, x) = (i.min(band), rows.advance(), x.skip(i).ptr);
+                let (mut rest, mut columns) = (broadcast::<T, V>(x), columns_from(i - terms));
                 for age in [1, 0] {
                     if terms > age {
-                        let (re, im) = next_entry();
-                        rest = re.neg_mul_add(latest[age][0], rest);
-                        if T::IS_COMPLEX {
-                            rest = im.neg_mul_add(latest[age][1], rest);
-                        }
+                        rest = arithmetic.less(rest, entry(row, columns.advance()), latest[age]);
                     }
                 }
-                if !solve.is_unit {
-                    rest = divide::<T, V>(rest, (*entries.at).conj_if(solve.is_conjugated));
+                latest = [arithmetic.finish(rest, entry(row, columns.at), x), latest[0]];
+            }
+
+            let mut i = singles;
+            while i < len {
+                let (mut group, mut rests) = ([corner; GROUP], [V::zero(); GROUP]);
+                let (own, start) = (x.skip(i), i.saturating_sub(band));
+                for r in 0..GROUP {
+                    (group[r], rests[r]) = (rows.advance(), broadcast::<T, V>(own.skip(r).ptr));
                 }
-                *x.ptr = first_element::<T, V>(rest);
-                latest = [[rest, turned(rest)], latest[0]];
+                let (mut columns, mut known) = (columns_from(start), x.skip(start));
+                let mut next_column = inlined!(|count: usize| {
+                    let (column, value) = (columns.advance(), arithmetic.with_turn(broadcast::<T, V>(known.ptr)));
+                    for r in 0..count {
+                        rests[r] = arithmetic.less(rests[r], entry(group[r], column), value);
+                    }
+                    known = known.skip(1);
+                });
+                // Where a band's edge crosses the group, a column reaches only the first rows.
+                for count in 1..GROUP {
+                    if i + count > band {
+                        next_column(count);
+                    }
+                }
+                let mut whole = i.min(band + 1 - GROUP) as isize;
+                while whole > 0 {
+                    next_column(GROUP);
+                    whole = opaque(whole - 1);
+                }
+                let mut solve_row = inlined!(|r: usize| {
+                    let column = columns.advance();
+                    let value = arithmetic.finish(rests[r], entry(group[r], column), own.skip(r).ptr);
+                    for later in r + 1..GROUP {
+                        rests[later] = arithmetic.less(rests[later], entry(group[later], column), value);
+                    }
+                });
+                solve_row(0);
+                solve_row(1);
+                solve_row(2);
+                solve_row(3);
+                i = opaque((i + GROUP) as isize) as usize;
             }
-            x = x.skip(1);
-            if i >= band {
-                rows.at = rows.at.wrapping_offset(step);
-            }
+        }
+    }
+}
+
+/// The steps of a substitution, on numbers that fill a vector.
+struct Arithmetic<V> {
+    /// With a swap, they multiply by i, or by −i if A is conjugated.
+    turn_signs: V,
+    is_conjugated: bool,
+    is_unit: bool,
+}
+
+impl<V: Vector> Arithmetic<V> {
+    #[inline(always)]
+    fn new<T: Scalar<Real = V::Elem>>(&Solve { is_conjugated, is_unit, .. }: &Solve<T>) -> Self {
+        Self { turn_signs: V::splat(sign::<T>(is_conjugated)).neg_even(), is_conjugated, is_unit }
+    }
+
+    /// An unknown as the real and the imaginary part of an entry meet it.
+    #[inline(always)]
+    fn with_turn(&self, value: V) -> [V; 2] {
+        [value, value.swap_pairs().mul(self.turn_signs)]
+    }
+
+    /// `rest − entry·value`
+    #[inline(always)]
+    unsafe fn less<T: Scalar<Real = V::Elem>>(&self, rest: V, entry: *mut T, value: [V; 2]) -> V {
+        // SAFETY: the caller's promise.
+        let entry = unsafe { *entry };
+        let rest = V::splat(entry.re()).neg_mul_add(value[0], rest);
+        if T::IS_COMPLEX { V::splat(entry.im()).neg_mul_add(value[1], rest) } else { rest }
+    }
+
+    /// Divides what is left of a right-hand side by the diagonal, and stores the unknown.
+    #[inline(always)]
+    unsafe fn finish<T: Scalar<Real = V::Elem>>(&self, rest: V, diagonal: *mut T, x: *mut T) -> [V; 2] {
+        // SAFETY: the caller's promise.
+        unsafe {
+            let value = if self.is_unit { rest } else { divide::<T, V>(rest, (*diagonal).conj_if(self.is_conjugated)) };
+            *x = first_element::<T, V>(value);
+            self.with_turn(value)
         }
     }
 }
@@ -161,18 +218,19 @@ fn divide<T: Scalar, V: Vector<Elem = T::Real>>(dividend: V, divisor: T) -> V {
         let scale = (re * re + im * im).recip();
         dividend.swap_pairs().mul_add(V::splat(im * scale).neg_odd(), dividend.mul(V::splat(re * scale)))
     } else {
-        let quotient = divide_extreme(first_element::<T, V>(dividend), divisor);
-        V::splat_pair(quotient.re(), if T::IS_COMPLEX { quotient.im() } else { quotient.re() })
+        let dividend = first_element::<T, V>(dividend);
+        if !T::IS_COMPLEX {
+            return V::splat(dividend.re() / re);
+        }
+        let quotient = divide_extreme(dividend, divisor);
+        V::splat_pair(quotient.re(), quotient.im())
     }
 }
 
-/// Divides in units of the divisor's larger part, so that nothing is squared.
+/// Divides complex numbers in units of the divisor's larger part, so that nothing is squared.
 #[cold]
-#[inline(always)]
+#[inline(never)]
 fn divide_extreme<T: Scalar>(dividend: T, divisor: T) -> T {
-    if !T::IS_COMPLEX {
-        return dividend / divisor;
-    }
     let (re, im) = (divisor.re(), divisor.im());
     let (unit, direction) = if re.abs() >= im.abs() {
         (re, T::from_parts(T::Real::ONE, -im / re))

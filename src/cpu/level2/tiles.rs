@@ -73,6 +73,10 @@ pub struct Tile {
 }
 
 impl Tile {
+    /// The same tile of a block that starts at `(row, col)`, as one of the whole matrix.
+    pub fn moved(&self, row: usize, col: usize) -> Self {
+        Self { rows: self.rows.start + row..self.rows.end + row, cols: self.cols.start + col..self.cols.end + col }
+    }
     #[inline(always)]
     pub fn of<T>(&self, a: &Columns<T>) -> Columns<T> {
         a.block(self.rows.clone(), self.cols.clone())

@@ -1,15 +1,19 @@
 //! Updates of rank one and two, a column at a time. Each element gets the same bits however it is reached.
 
-use super::tiles::{self, Side, Tile, Wave};
+use super::tiles::{self, Side, Tile};
 use crate::cpu::lanes::{
     AHEAD_BYTES, Factor, Path, Strided, broadcast, for_each_piece, load, misalignment, parts, sign, store,
 };
 use crate::matrix::{Columns, Scalar, Uplo};
 use crate::simd::entries::entries;
 use crate::simd::{Vector, inlined, prefetch};
+use crate::threads;
 
 /// From this many vectors in a column, aligning the stores pays for the extra one.
 const ALIGN_FROM: usize = 8;
+
+/// Longer columns are cut, so that the vectors along them stay in the nearest caches.
+const LONGEST_COLUMN_BYTES: usize = 64 << 10;
 
 /// The rank of an update.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -43,35 +47,50 @@ impl<T: Scalar> Update<T> {
             if is_contiguous && tiles::is_single(&self.a) {
                 self.enter(&self.a, self.x.ptr, self.y.ptr, 0, 0);
             } else {
-                self.run_in_tiles(is_contiguous);
+                self.run_shared(is_contiguous);
             }
         }
     }
 
+    /// Gives each thread an equal share of the elements: a block of columns or, if they are few, of rows.
     #[inline(never)]
-    unsafe fn run_in_tiles(&self, is_contiguous: bool) {
-        // SAFETY: the type's promise, and tiles do not overlap.
-        unsafe {
-            if tiles::is_single(&self.a) {
-                return self.run_tile(&Tile { rows: 0..self.a.rows, cols: 0..self.a.cols });
-            }
-            match tiles::team_size(&self.a) {
-                1 if is_contiguous && self.a.rows < (64 << 10) / size_of::<T>() => {
-                    self.enter(&self.a, self.x.ptr, self.y.ptr, 0, 0);
+    unsafe fn run_shared(&self, is_contiguous: bool) {
+        let Columns { rows, cols, .. } = self.a;
+        let whole = Tile { rows: 0..rows, cols: 0..cols };
+        if tiles::is_single(&self.a) {
+            // SAFETY: the type's promise.
+            return unsafe { self.run_tile(&whole) };
+        }
+        let team = tiles::team_size(&self.a);
+        threads::each_member(team, &|member| {
+            let share = |start: &dyn Fn(usize) -> usize| start(member)..start(member + 1);
+            let own = if cols < 8 * team {
+                Tile { rows: share(&|member| rows * member / team), cols: 0..cols }
+            } else {
+                let cols = share(&|member| self.columns_holding(self.a.count() * member / team));
+                Tile { rows: self.a.rows_of(cols.clone()), cols }
+            };
+            let (a, Tile { rows, cols }) = (own.of(&self.a), own);
+            // SAFETY: the type's promise, and blocks do not overlap.
+            unsafe {
+                if is_contiguous && a.rows <= LONGEST_COLUMN_BYTES / size_of::<T>() {
+                    self.enter(&a, self.x.skip(rows.start).ptr, self.y.skip(rows.start).ptr, rows.start, cols.start);
+                } else {
+                    tiles::tiles(a).for_each(|tile| self.run_tile(&tile.moved(rows.start, cols.start)));
                 }
-                1 => tiles::tiles(self.a).for_each(|tile| self.run_tile(&tile)),
-                team => self.share_tiles(team),
             }
-        }
+        });
     }
 
-    #[inline(never)]
-    unsafe fn share_tiles(&self, team: usize) {
-        let mut tiles = tiles::tiles(self.a);
-        while let Some(wave) = Wave::take(&self.a, &mut tiles) {
-            // SAFETY: the type's promise, and tiles do not overlap.
-            wave.share(team, &|_, tile| unsafe { self.run_tile(tile) });
+    /// The fewest columns that hold `count` elements.
+    fn columns_holding(&self, count: usize) -> usize {
+        let mut range = 0..self.a.cols;
+        while !range.is_empty() {
+            let middle = range.start.midpoint(range.end);
+            let is_enough = Columns { cols: middle, ..self.a }.count() >= count;
+            range = if is_enough { range.start..middle } else { middle + 1..range.end };
         }
+        range.start
     }
 
     #[inline(never)]
