@@ -53,7 +53,7 @@ impl<T> Columns<T> {
     }
 
     /// The number of elements.
-    #[inline]
+    #[inline(always)]
     pub fn count(&self) -> usize {
         // The elements beyond a diagonal are a triangle, less the part of it that lies past the matrix's other side.
         let triangle = |side: isize| side.max(0).wrapping_mul(side + 1) as usize / 2;

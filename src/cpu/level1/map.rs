@@ -8,7 +8,7 @@ use crate::cpu::lanes::{
 };
 use crate::matrix::Scalar;
 use crate::settings::Isa;
-use crate::simd::{self, Vector, inlined, prefetch};
+use crate::simd::{self, Vector, inlined, opaque, prefetch};
 
 /// Vectors in flight at once.
 const UNROLL: usize = 4;
@@ -128,9 +128,21 @@ unsafe fn map<T: Scalar, V: Vector<Elem = T::Real>, const WRITES_X: bool>(
             let last = V::mask_from_bits(comb.bits_within::<V>(span - at));
             return masked(x.lanes().wrapping_add(at), y.lanes().wrapping_add(at), last);
         }
-        for _ in 0..len {
+        let mut next = inlined!(|| {
             plain(x.lanes(), y.lanes(), parts::<T>());
             (x, y) = (x.skip(1), y.skip(1));
+        });
+        let mut left = len as isize;
+        while left >= 4 {
+            for _ in 0..4 {
+                next();
+            }
+            left = opaque(left - 4);
+        }
+        for i in 0..3 {
+            if i < left {
+                next();
+            }
         }
         return;
     }

@@ -123,7 +123,7 @@ unsafe fn sum<T: Scalar, V: Vector, const N: usize>(
     let mut ring = [[V::zero(); N]; RING];
 
     if x.inc != 1 || y.inc != 1 {
-        if let Some(comb) = Comb::new::<T, V>(x.inc, 2).filter(|_| x.inc == y.inc) {
+        if let Some(comb) = Comb::new::<T, V>(x.inc, 2).filter(|_| x.inc == y.inc && len >= 16) {
             let (x, y, span, mut at) = (x.lanes(), y.lanes(), span::<T>(len, x.inc), 0);
             while at + 4 * comb.advance < span {
                 for sums in &mut ring[..4] {

@@ -123,28 +123,53 @@ entries! {
                     (group[r], rests[r]) = (rows.advance(), broadcast::<T, V>(own.skip(r).ptr));
                 }
                 let (mut columns, mut known) = (columns_from(start), x.skip(start));
-                let mut next_column = inlined!(|count: usize| {
-                    let (column, value) = (columns.advance(), arithmetic.with_turn(broadcast::<T, V>(known.ptr)));
+                // Terms go to two sums in turn, so that they do not all wait for each other.
+                let mut others = [V::zero(); GROUP];
+                let mut next_column = inlined!(|count: usize, is_odd: bool| {
+                    let (column, value) = (columns.advance(), broadcast::<T, V>(known.ptr));
                     for r in 0..count {
-                        rests[r] = arithmetic.less(rests[r], entry(group[r], column), value);
+                        let entry = *entry(group[r], column);
+                        if T::IS_COMPLEX || !is_odd {
+                            rests[r] = V::splat(entry.re()).neg_mul_add(value, rests[r]);
+                        }
+                        if T::IS_COMPLEX || is_odd {
+                            let part = if T::IS_COMPLEX { entry.im() } else { entry.re() };
+                            others[r] = V::splat(part).neg_mul_add(value, others[r]);
+                        }
                     }
                     known = known.skip(1);
                 });
                 // Where a band's edge crosses the group, a column reaches only the first rows.
                 for count in 1..GROUP {
                     if i + count > band {
-                        next_column(count);
+                        next_column(count, count % 2 == 1);
                     }
                 }
-                let mut whole = i.min(band + 1 - GROUP) as isize;
-                while whole > 0 {
-                    next_column(GROUP);
-                    whole = opaque(whole - 1);
+                // The latest unknown is the last to arrive, so it waits until the sums are joined.
+                let whole = i.min(band + 1 - GROUP);
+                let mut early = whole as isize - 1;
+                while early > 1 {
+                    next_column(GROUP, true);
+                    next_column(GROUP, false);
+                    early = opaque(early - 2);
+                }
+                if early > 0 {
+                    next_column(GROUP, true);
+                }
+                for (rest, &other) in rests.iter_mut().zip(&others) {
+                    *rest = rest.add(if T::IS_COMPLEX { arithmetic.with_turn(other)[1] } else { other });
+                }
+                if whole > 0 {
+                    let column = columns.advance();
+                    for (rest, &row) in rests.iter_mut().zip(&group) {
+                        *rest = arithmetic.less(*rest, entry(row, column), latest[0]);
+                    }
                 }
                 let mut solve_row = inlined!(|r: usize| {
                     let column = columns.advance();
                     let value = arithmetic.finish(rests[r], entry(group[r], column), own.skip(r).ptr);
-                    for later in r + 1..GROUP {
+                    latest[0] = value;
+ for later in r + 1..GROUP {
                         rests[later] = arithmetic.less(rests[later], entry(group[later], column), value);
                     }
                 });

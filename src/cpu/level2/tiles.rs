@@ -130,13 +130,16 @@ impl Wave {
 
     /// Visits each tile, with its index. Each of `team` threads takes a run of them with an equal share of the work.
     pub fn share(&self, team: usize, visit: &(dyn Fn(usize, &Tile) + Sync)) {
-        let (team, total) = (team.min(self.len), self.work_before[self.len] + 1);
+        let team = team.min(self.len);
+        let start = |member: usize| {
+            let due = self.work_before[self.len] * member / team;
+            let after = self.work_before[..self.len].partition_point(|&work| work < due);
+            // The nearer of the two boundaries.
+            after - usize::from(after > 0 && due - self.work_before[after - 1] < self.work_before[after] - due)
+        };
         threads::each_member(team, &|member| {
-            for (index, tile) in self.tiles().iter().enumerate() {
-                let middle = self.work_before[index].midpoint(self.work_before[index + 1]) * team;
-                if (member * total..(member + 1) * total).contains(&middle) {
-                    visit(index, tile);
-                }
+            for index in start(member)..if member + 1 == team { self.len } else { start(member + 1) } {
+                visit(index, &self.tiles[index]);
             }
         });
     }
