@@ -187,7 +187,6 @@ impl<R: Real> Vector for Avx2<R> {
         add(other) = _mm256_add_ps, _mm256_add_pd;
         sub(other) = _mm256_sub_ps, _mm256_sub_pd;
         mul(other) = _mm256_mul_ps, _mm256_mul_pd;
-        div(other) = _mm256_div_ps, _mm256_div_pd;
         mul_add(factor, addend) = _mm256_fmadd_ps, _mm256_fmadd_pd;
         neg_mul_add(factor, addend) = _mm256_fnmadd_ps, _mm256_fnmadd_pd;
         mul_add_sub(factor, addend) = _mm256_fmaddsub_ps, _mm256_fmaddsub_pd;

@@ -194,7 +194,6 @@ impl<R: Real> Vector for Avx512<R> {
         add(other) = _mm512_add_ps, _mm512_add_pd;
         sub(other) = _mm512_sub_ps, _mm512_sub_pd;
         mul(other) = _mm512_mul_ps, _mm512_mul_pd;
-        div(other) = _mm512_div_ps, _mm512_div_pd;
         mul_add(factor, addend) = _mm512_fmadd_ps, _mm512_fmadd_pd;
         neg_mul_add(factor, addend) = _mm512_fnmadd_ps, _mm512_fnmadd_pd;
         mul_add_sub(factor, addend) = _mm512_fmaddsub_ps, _mm512_fmaddsub_pd;

@@ -151,11 +151,6 @@ impl<R: Real> Vector for Portable<R> {
     }
 
     #[inline(always)]
-    fn div(self, other: Self) -> Self {
-        lanes!(i => self.0[i] / other.0[i])
-    }
-
-    #[inline(always)]
     fn mul_add(self, factor: Self, addend: Self) -> Self {
         lanes!(i => mul_add(self.0[i], factor.0[i], addend.0[i]))
     }

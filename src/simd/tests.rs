@@ -25,11 +25,11 @@ impl<R: Real> Kernel<R> for EveryOperation {
     fn run<V: Vector<Elem = R>>(self) {
         let (f, g) = (|i: usize| i as f64 - 1.0, |i: usize| 40.0 - 7.0 * i as f64);
         let (a, b) = (vector::<V>(f), vector::<V>(g));
-        let sign = |i: usize| if i % 2 == 0 { -1.0 } else { 1.0 };
+        let sign = |i: usize| if i.is_multiple_of(2) { -1.0 } else { 1.0 };
         check(a.mul_add(b, a), |i| f(i) * g(i) + f(i));
         check(a.neg_mul_add(b, a), |i| f(i) - f(i) * g(i));
         check(a.mul_add_sub(b, a), |i| f(i) * g(i) + sign(i) * f(i));
-        check(a.mul(b).div(b).sub(b).abs(), |i| (f(i) - g(i)).abs());
+        check(a.mul(b).sub(b).abs(), |i| (f(i) * g(i) - g(i)).abs());
         check(a.max(b).neg_odd(), |i| -sign(i) * f(i).max(g(i)));
         check(V::select(a.less(b), a, b), |i| f(i).min(g(i)));
         check(a.swap_pairs(), |i| f(i ^ 1));

@@ -118,8 +118,6 @@ pub trait Vector: Copy + Send + Sync + 'static {
     fn sub(self, other: Self) -> Self;
     /// `self · other`
     fn mul(self, other: Self) -> Self;
-    /// `self / other`
-    fn div(self, other: Self) -> Self;
     /// `self · factor + addend`. This and its kin are fused wherever the instruction set can.
     fn mul_add(self, factor: Self, addend: Self) -> Self;
     /// `addend − self · factor`

@@ -211,6 +211,32 @@ fn a_solve_undoes_a_triangular_product() {
 }
 
 #[test]
+fn columns_longer_than_a_tile_give_the_same_bits_on_any_threads() {
+    fn test<T: Scalar>(rng: &mut Rng) {
+        let order = 9000 / size_of::<T>();
+        let mut random = |len: usize| (0..len).map(|_| number(rng.f64() - 0.5, rng.f64() - 0.5)).collect::<Vec<T>>();
+        let (entries, x) = (random(order * (order + 1) / 2), random(order));
+        for (uplo, layout) in [(Lower, ColMajor), (Upper, ColMajor), (Lower, RowMajor), (Upper, RowMajor)] {
+            let a = PackedRef::new(&entries, order, uplo, layout).unwrap();
+            let products = |threads: usize| {
+                tileblas::set_num_threads_local(threads.try_into().ok());
+                let (mut whole, mut half, mut other_half) = (x.clone(), x.clone(), x.clone());
+                tileblas::spmv(T::ONE, a, VecRef::new(&x), T::ONE, VecMut::new(&mut whole)).unwrap();
+                tileblas::tpmv(Diag::NonUnit, a, VecMut::new(&mut half)).unwrap();
+                tileblas::tpmv(Diag::Unit, a.transposed(), VecMut::new(&mut other_half)).unwrap();
+                (whole, half, other_half)
+            };
+            let (whole, half, other_half) = products(1);
+            // (A + I) x is the sum of the two triangles' products. Each term adds well under an epsilon of error.
+            let bound = order as f64 * if T::PRECISION.is_double() { f64::EPSILON } else { f32::EPSILON.into() };
+            assert!((0..order).all(|i| tileblas::abs1(whole[i] - half[i] - other_half[i]).into() < bound));
+            assert!(products(3) == (whole, half, other_half), "{uplo:?} {layout:?}");
+        }
+    }
+    everywhere!(test);
+}
+
+#[test]
 fn a_solve_is_finite_on_a_subnormal_diagonal() {
     fn test<T: Scalar>(rng: &mut Rng) {
         let tiny = f64::exp2(if T::PRECISION.is_double() { -1060.0 } else { -140.0 });

@@ -122,7 +122,7 @@ impl<T: Scalar, V: Vector<Elem = T::Real>> Band<T, V> {
         let mut gather = inlined!(|rows: Option<u64>| each_diagonal(
             count,
             inlined!(|d: usize| {
-                if d % group != 0 {
+                if !d.is_multiple_of(group) {
                     return;
                 }
                 let (mut vectors, mut column) = ([V::zero(); GROUP], corner.wrapping_add(d));

@@ -36,8 +36,16 @@ entries! {
 
     /// Writes `Aᵀ x` to `sums`, which must have room for whole vectors. The operands must be readable.
     pub unsafe fn transposed<T, V>(a: &Columns<T>, x: *const T, sums: *mut T, conjugation: Conjugation) {
+        let sweep = Sweep::<T, V> { to_cols: Some((x, sums)), ..Sweep::new(*a, conjugation) };
         // SAFETY: the caller's promise.
-        unsafe { Sweep::<T, V> { to_cols: Some((x, sums)), ..Sweep::new(*a, conjugation) }.run() }
+        unsafe {
+            // Short columns would spend most of their time on finding edges that a rectangle does not have.
+            if a.below + 1 >= a.rows as isize && a.above + 1 >= a.cols as isize {
+                Sweep { is_rectangle: true, ..sweep }.run();
+            } else {
+                sweep.run();
+            }
+        }
     }
 
     /// As [`transposed`], with the mirror image for `Aᵀ`. Also writes `A x` without the diagonal to the mirror's sums.
@@ -109,7 +117,8 @@ struct Sweep<T: Scalar, V> {
     to_cols: Option<(*const T, *mut T)>,
     /// For `A x`, likewise.
     to_rows: Option<(Strided<T>, *mut T)>,
-    /// If there are both: whether the band's top edge is the diagonal, or its bottom edge.
+    is_rectangle: bool,
+    /// If there are both sums: whether the band's top edge is the diagonal, or its bottom edge.
     is_lower: bool,
     /// The lanes of that diagonal which are never used.
     ignored_lanes: u32,
@@ -141,6 +150,7 @@ impl<T: Scalar, V: Vector<Elem = T::Real>> Sweep<T, V> {
             path,
             to_cols: None,
             to_rows: None,
+            is_rectangle: false,
             is_lower: false,
             ignored_lanes: 0,
             dot_signs: signs,
@@ -190,8 +200,8 @@ impl<T: Scalar, V: Vector<Elem = T::Real>> Sweep<T, V> {
         let (a, parts, width) = (self.a, parts::<T>(), width::<T, V>());
         let mut columns = [self.path.at; SUMS];
         let mut factors = [V::zero(); SUMS];
-        for c in 0..most {
-            columns[c] = self.path.advance();
+        for (c, column) in columns[..most].iter_mut().enumerate() {
+            *column = self.path.advance();
             if let Some((x, _)) = self.to_rows.as_mut().filter(|_| c < len) {
                 for part in 0..parts {
                     // SAFETY: the column exists, and so does its element of x.
@@ -245,6 +255,16 @@ impl<T: Scalar, V: Vector<Elem = T::Real>> Sweep<T, V> {
                 }
             }
         });
+
+        if self.is_rectangle {
+            let mut i = 0;
+            while i + width < a.rows {
+                visit(i, Cover::Whole);
+                i += width;
+            }
+            visit(i, Cover::Rows(ones((a.rows - i) * parts) as u32));
+            return dots;
+        }
 
         // The first column has the rows from `top` to `bottom`, as far as they exist, and each next one starts and ends
         // a row lower. From `inner_top` to `inner_bottom` all have theirs, and none its diagonal.

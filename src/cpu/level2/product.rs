@@ -144,7 +144,7 @@ impl<T: Scalar> Product<T> {
     #[inline(never)]
     unsafe fn share_tiles(&self, tiles: &mut dyn Iterator<Item = Tile>, team: usize, scratch: Strided<T>) {
         while let Some(wave) = Wave::take(&self.a, tiles) {
-            let (mut starts, mut total, mut changed) = ([0; Wave::MOST], 0, usize::MAX..0);
+            let (mut starts, mut total, mut changed) = ([0; Wave::MOST], 0, self.y_len()..0);
             for (start, tile) in starts.iter_mut().zip(wave.tiles()) {
                 *start = total;
                 for output in self.outputs(tile).into_iter().filter(|output| !output.is_empty()) {

@@ -51,10 +51,10 @@ impl<T: Scalar> Solve<T> {
     unsafe fn bisect(&self, range: Range<usize>) {
         // SAFETY: the type's promise. The product reads one half of x, and writes the other.
         unsafe {
-            if range.len() <= BLOCK + GROUP {
+            if range.len() <= BLOCK - GROUP {
                 return substitute(self, range.start, range.len());
             }
-            let middle = range.start + (range.len() / 2).next_multiple_of(BLOCK / 2);
+            let middle = range.start + (range.len() / 2).next_multiple_of(2 * GROUP);
             let (top, bottom) = (range.start..middle, middle..range.end);
             let (known, unknown) = if self.is_forward() { (top, bottom) } else { (bottom, top) };
             self.bisect(known.clone());

@@ -133,11 +133,12 @@ impl<T: Scalar, V: Vector<Elem = T::Real>> Strip<T, V> {
             j = stop;
         }
 
-        for v in 0..N {
+        let [first, second, third, fourth] = &partial;
+        for (v, first) in first.iter().enumerate() {
             let total = inlined!(|part: usize| match sets {
-                1 => partial[0][v][part],
-                2 => partial[0][v][part].add(partial[1][v][part]),
-                _ => partial[0][v][part].add(partial[1][v][part]).add(partial[2][v][part].add(partial[3][v][part])),
+                1 => first[part],
+                2 => first[part].add(second[v][part]),
+                _ => first[part].add(second[v][part]).add(third[v][part].add(fourth[v][part])),
             });
             let product = signs.join::<T>(total(0), total(1));
             // SAFETY: the sums have room for whole vectors.
