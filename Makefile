@@ -56,8 +56,11 @@ fetched = $(if $(filter $(TOOLS)/$(1)/%,$(2)),$(TOOLS)/$(1))
 REPLACEABLE := xerbla_ xerbla_64_ xerbla_array_ xerbla_array_64_ cblas_xerbla cblas_xerbla_64 lsame_ lsame_64_ \
                RowMajorStrg CBLAS_CallFromC
 
+# Cargo settles features over the packages named. Naming the same ones every time compiles the kernels once.
+OPTIMISED := --release --workspace --exclude tileblas-check
+
 all: $(call fetched,cuda,$(NVCC))
-	$(CARGO) build --release --package tileblas-capi --package tileblas-command
+	$(CARGO) build $(OPTIMISED) --lib --bin tileblas
 	install -CD $(RELEASE)/tileblas $(COMMAND)
 	install -CD $(RELEASE)/libtileblas.so $(BUILD)/lib/$(SONAME)
 	ln -sf $(SONAME) $(LIBRARY)
@@ -82,7 +85,7 @@ demo: all $(TOOLS)/numpy
 	@PYTHONPATH=$(TOOLS)/numpy LD_PRELOAD=$(LIBRARY) TILEBLAS_LOG=summary $(PYTHON) examples/matmul.py $(ARGS)
 
 bench: all $(PEERS)
-	$(CARGO) build --release --package tileblas-bench
+	$(CARGO) build $(OPTIMISED) --bin tileblas-bench
 	$(RELEASE)/tileblas-bench --library $(LIBRARY) --peers $(PEERS)/lib $(ARGS)
 
 # Testing.
@@ -90,8 +93,8 @@ bench: all $(PEERS)
 test: test-rust test-library test-conformance test-quick-programs
 
 test-rust: all
-	$(CARGO) test --release --package tileblas --package tileblas-bench
-	$(CARGO) run --release --example least_squares
+	$(CARGO) test $(OPTIMISED)
+	$(RELEASE)/examples/least_squares
 	$(CARGO) test --package tileblas-check
 
 test-library: all $(call fetched,cmake,$(CMAKE))
@@ -123,4 +126,4 @@ lint: $(TOOLS)/lint
 	NVCC= $(CARGO) clippy --workspace --all-targets -- --deny warnings
 	$(TOOLS)/lint/bin/ruff check .
 	$(TOOLS)/lint/bin/ruff format --check .
-	PYTHONPATH=$(TOOLS)/lint $(PYTHON) -m mypy $$(git ls-files '*.py')
+	PYTHONPATH=$(TOOLS)/lint $(PYTHON) -m mypy $$(git ls-files '*.py' ':!tests') tests/programs
