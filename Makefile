@@ -112,12 +112,12 @@ test-conformance: all $(call fetched,cmake,$(CMAKE))
 	done
 
 PYTEST := PYTHONPATH=$(TOOLS)/scipy $(PYTHON) -m pytest tests/programs -ra -p no:cacheprovider -p no:hypothesispytest
-WHEELS := $(addprefix $(TOOLS)/,numpy numpy1 scipy)
+PROGRAM_TOOLS := $(addprefix $(TOOLS)/,numpy numpy1 scipy) $(call fetched,cmake,$(CMAKE))
 
-test-quick-programs: all $(WHEELS)
+test-quick-programs: all $(PROGRAM_TOOLS)
 	$(PYTEST) -m 'not slow'
 
-test-programs: all $(WHEELS) $(PEERS) $(TOOLS)/reference
+test-programs: all $(PROGRAM_TOOLS) $(PEERS) $(TOOLS)/reference
 	PYTHONPATH=$(TOOLS)/scipy $(PYTHON) tests/programs/compare_speed.py
 	$(PYTEST) --basetemp $(BUILD)/programs $(ARGS)
 
