@@ -3,6 +3,19 @@
 
 namespace {
 
+/// A whole-vector load overruns only for some options at some remainder of n, so every pair ends at a guard page.
+void last_columns(Tester &t) {
+    for (Index n = 129; n <= 144; ++n)
+        for (Case &c : t.variants(Small)) {
+            c.n = n;
+            c.layout = 'C';
+            c.spacing = {0, 0, 0, 1, 1};
+            c.at_end = true;
+            c.shift = 0;
+            t.run(c);
+        }
+}
+
 void aliased(Tester &t) {
     for (Case &c : t.draw(24, 4)) {
         c.arrangement = t.routine.is(InPlace) ? Arrangement::Identical : Arrangement::Aliased;
@@ -75,6 +88,7 @@ bool writes_arrays(const Routine &routine) { return has_arrays(routine) && routi
 
 std::vector<Aspect> memory_aspects() {
     return {
+        {"last_columns", [](const Routine &r) { return r.level == 2; }, last_columns},
         {"aliased", can_alias, aliased},
         {"interleaved", writes_arrays, interleaved},
         {"fenced", writes_arrays, fenced, HostMemory},
