@@ -30,9 +30,10 @@ pub use blas::*;
 pub use control::*;
 pub use error::Error;
 pub use gpu::GpuError;
+pub use half::{bf16, f16};
 pub use matrix::{
-    BandRef, Complex, Diag, Layout, MatMut, MatRef, PackedMut, PackedRef, Precision, Real, Scalar, Side, Uplo, VecMut,
-    VecRef, c32, c64,
+    BandRef, BatchMut, BatchRef, Complex, Diag, Layout, MatMut, MatRef, PackedMut, PackedRef, Precision, Real, Scalar,
+    Side, Uplo, VecMut, VecRef, c32, c64,
 };
 pub use settings::Device;
 #[doc(hidden)]

@@ -18,7 +18,7 @@ use crate::route;
 pub struct Call<'a, T> {
     routine: &'static str,
     /// `None` after a quick return.
-    problem: Option<Problem<'a, T>>,
+    pub(super) problem: Option<Problem<'a, T>>,
 }
 
 /// Stamps a routine twice: as a constructor of [`Call`], and as a function that runs it.

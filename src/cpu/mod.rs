@@ -1,7 +1,9 @@
 //! The routines on the CPU's vector units.
 
+pub mod copies;
 mod lanes;
 pub mod level1;
 pub mod level2;
 pub mod level3;
+pub mod narrow;
 mod scratch;

@@ -26,7 +26,7 @@ unsafe impl<T: Sync> Send for MatRef<'_, T> {}
 // SAFETY: as above.
 unsafe impl<T: Sync> Sync for MatRef<'_, T> {}
 
-impl<'a, T: Scalar> MatRef<'a, T> {
+impl<'a, T: Copy> MatRef<'a, T> {
     /// Views `data` as a matrix without padding.
     pub fn new(data: &'a [T], rows: usize, cols: usize, layout: Layout) -> Result<Self, Error> {
         Self::with_ld(data, rows, cols, layout, runs(rows, cols, layout).0)
@@ -99,12 +99,6 @@ impl<'a, T: Scalar> MatRef<'a, T> {
         self.col_stride
     }
 
-    /// Whether the elements are the conjugates of what memory holds. Never true of a real matrix.
-    #[inline(always)]
-    pub fn is_conjugated(&self) -> bool {
-        T::IS_COMPLEX && self.conjugated
-    }
-
     /// The address of element `(i, j)`, which need not exist.
     #[inline(always)]
     pub fn ptr_at(&self, i: usize, j: usize) -> *const T {
@@ -113,40 +107,11 @@ impl<'a, T: Scalar> MatRef<'a, T> {
         self.ptr.wrapping_offset(offset)
     }
 
-    /// Element `(i, j)`. Panics if there is none.
-    #[inline(always)]
-    pub fn get(&self, i: usize, j: usize) -> T {
-        assert!(i < self.rows && j < self.cols, "({i}, {j}) is outside the matrix");
-        // SAFETY: the element is in the view.
-        unsafe { self.ptr_at(i, j).read() }.conj_if(self.conjugated)
-    }
-
     /// `Aᵀ`
     #[inline(always)]
     #[must_use]
     pub fn transposed(self) -> Self {
         Self { rows: self.cols, cols: self.rows, row_stride: self.col_stride, col_stride: self.row_stride, ..self }
-    }
-
-    /// `Ā`
-    #[inline(always)]
-    #[must_use]
-    pub fn conjugated(self) -> Self {
-        self.conjugated_if(true)
-    }
-
-    /// `Ā` if `conjugate` is set, else `A`.
-    #[inline(always)]
-    #[must_use]
-    pub(crate) fn conjugated_if(self, conjugate: bool) -> Self {
-        Self { conjugated: T::IS_COMPLEX && self.conjugated != conjugate, ..self }
-    }
-
-    /// `Aᴴ`
-    #[inline(always)]
-    #[must_use]
-    pub fn adjoint(self) -> Self {
-        self.transposed().conjugated()
     }
 
     /// A sub-matrix. Panics if it is not inside this one.
@@ -173,6 +138,43 @@ impl<'a, T: Scalar> MatRef<'a, T> {
     }
 }
 
+impl<T: Scalar> MatRef<'_, T> {
+    /// Whether the elements are the conjugates of what memory holds. Never true of a real matrix.
+    #[inline(always)]
+    pub fn is_conjugated(&self) -> bool {
+        T::IS_COMPLEX && self.conjugated
+    }
+
+    /// Element `(i, j)`. Panics if there is none.
+    #[inline(always)]
+    pub fn get(&self, i: usize, j: usize) -> T {
+        assert!(i < self.rows && j < self.cols, "({i}, {j}) is outside the matrix");
+        // SAFETY: the element is in the view.
+        unsafe { self.ptr_at(i, j).read() }.conj_if(self.conjugated)
+    }
+
+    /// `Ā`
+    #[inline(always)]
+    #[must_use]
+    pub fn conjugated(self) -> Self {
+        self.conjugated_if(true)
+    }
+
+    /// `Ā` if `conjugate` is set, else `A`.
+    #[inline(always)]
+    #[must_use]
+    pub(crate) fn conjugated_if(self, conjugate: bool) -> Self {
+        Self { conjugated: T::IS_COMPLEX && self.conjugated != conjugate, ..self }
+    }
+
+    /// `Aᴴ`
+    #[inline(always)]
+    #[must_use]
+    pub fn adjoint(self) -> Self {
+        self.transposed().conjugated()
+    }
+}
+
 /// The length and the number of a matrix's contiguous runs.
 fn runs(rows: usize, cols: usize, layout: Layout) -> (usize, usize) {
     match layout {
@@ -188,7 +190,7 @@ pub struct MatMut<'a, T> {
     borrow: PhantomData<&'a mut T>,
 }
 
-impl<'a, T: Scalar> MatMut<'a, T> {
+impl<'a, T: Copy> MatMut<'a, T> {
     /// Views `data` as a matrix without padding.
     pub fn new(data: &'a mut [T], rows: usize, cols: usize, layout: Layout) -> Result<Self, Error> {
         Self::with_ld(data, rows, cols, layout, runs(rows, cols, layout).0)
@@ -214,6 +216,21 @@ impl<'a, T: Scalar> MatMut<'a, T> {
     #[inline(always)]
     fn wrap(view: MatRef<'a, T>) -> Self {
         Self { view, borrow: PhantomData }
+    }
+
+    /// Writes through a view that threads have shared.
+    ///
+    /// # Safety
+    /// As for [`from_raw`](Self::from_raw), and the view must not be conjugated.
+    #[inline(always)]
+    pub(crate) unsafe fn from_shared(view: MatRef<'a, T>) -> Self {
+        Self::wrap(view)
+    }
+
+    /// The same matrix, read-only from now on.
+    #[inline(always)]
+    pub(crate) fn into_ref(self) -> MatRef<'a, T> {
+        self.view
     }
 
     /// The same matrix, read-only for a while.

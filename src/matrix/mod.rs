@@ -1,6 +1,7 @@
 //! Scalars and views: the vocabulary of every other module.
 
 mod band;
+mod batch;
 mod columns;
 mod mat;
 mod options;
@@ -9,6 +10,7 @@ mod scalar;
 mod vector;
 
 pub use band::BandRef;
+pub use batch::{BatchMut, BatchRef};
 pub(crate) use columns::{Columns, Operand};
 pub use mat::{MatMut, MatRef};
 pub use options::{Diag, Layout, Side, Uplo};

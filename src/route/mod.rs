@@ -1,6 +1,7 @@
 //! CPU or GPU: where a Level 3 call runs, and how it finishes if the GPU fails.
 
 mod auto;
+mod batch;
 mod cost;
 mod history;
 mod reach;
@@ -15,6 +16,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicUsize};
 use std::time::{Duration, Instant};
 
+pub use self::batch::run_together;
 use self::reason::Reason;
 use crate::gpu::{self, Gpu, GpuError, Status, Unfinished};
 use crate::log::{self, Entry, Route};
@@ -55,6 +57,13 @@ pub unsafe fn enqueue<T: Scalar>(
     Ok(())
 }
 
+/// Lets later small calls go straight to the CPU, unless calls are timed or meant for the GPU.
+fn open_shortcut(start: Option<Instant>, device: Device) {
+    if start.is_none() && device != Device::Gpu && SHORTCUT.load(Relaxed) == 0 {
+        SHORTCUT.store(SMALL, Relaxed);
+    }
+}
+
 /// Makes the next small call look at the settings again.
 pub fn close_shortcut() {
     SHORTCUT.store(0, Relaxed);
@@ -77,9 +86,7 @@ fn on_cpu<T: Scalar>(problem: Problem<'_, T>) {
 #[inline(never)]
 fn run_routed<T: Scalar>(routine: &'static str, problem: Problem<'_, T>) -> Result<(), GpuError> {
     let (start, shape, device) = (log::start(), problem.shape(), settings::overrides::device());
-    if start.is_none() && device != Device::Gpu && SHORTCUT.load(Relaxed) == 0 {
-        SHORTCUT.store(SMALL, Relaxed);
-    }
+    open_shortcut(start, device);
     let small = volume(&problem) < SMALL;
     let stay = match device {
         _ if !reach::is_on_host(&problem, small) => {

@@ -16,6 +16,7 @@ mod portable;
 #[cfg(test)]
 mod tests;
 mod vector;
+pub mod words;
 
 pub use choice::{Kernel, dispatch, for_each_isa, isa, look_up};
 pub use vector::{MAX_LANES, Vector};

@@ -76,6 +76,46 @@ pub fn axpy<T: Scalar>(alpha: T, x: VecRef<'_, T>, y: VecMut<'_, T>) {
     each(common(x.len(), y.len()), 2, Strided::of(x), Strided::of_mut(&y), kernel);
 }
 
+/// `y ← α x + β y`. A zero α or β keeps its vector from being read.
+#[inline(always)]
+pub fn axpby<T: Scalar>(alpha: T, x: VecRef<'_, T>, beta: T, y: VecMut<'_, T>) {
+    #[inline(never)]
+    fn special<T: Scalar>(alpha: T, x: VecRef<'_, T>, beta: T, mut y: VecMut<'_, T>) {
+        let (len, from, to) = (y.len(), Strided::of(x), Strided::of_mut(&y));
+        // SAFETY: the elements are those of the views.
+        unsafe {
+            match (alpha == T::ZERO, beta == T::ZERO) {
+                (true, true) if to.inc == 1 => to.ptr.write_bytes(0, len),
+                (true, true) => (0..len).for_each(|i| *to.skip(i).ptr = T::ZERO),
+                (false, true) if alpha != T::ONE && !x.is_conjugated() => {
+                    each(len, 2, from, to, move |len, x, y| map::scale(len, x, y, alpha));
+                }
+                (false, true) => {
+                    copy(x, y.reborrow());
+                    if alpha != T::ONE {
+                        scal(alpha, y);
+                    }
+                }
+                (is_alpha_zero, false) => {
+                    if beta != T::ONE {
+                        scal(beta, y.reborrow());
+                    }
+                    if !is_alpha_zero {
+                        axpy(alpha, x, y);
+                    }
+                }
+            }
+        }
+    }
+    let len = common(x.len(), y.len());
+    if alpha == T::ZERO || beta == T::ZERO || beta == T::ONE || x.is_conjugated() {
+        return special(alpha, x, beta, y);
+    }
+    // SAFETY: the elements are those of the views.
+    let kernel = move |len, x, y| unsafe { map::axpby(len, x, y, alpha, beta) };
+    each(len, 2, Strided::of(x), Strided::of_mut(&y), kernel);
+}
+
 #[inline(always)]
 pub fn scal<T: Scalar>(alpha: T, x: VecMut<'_, T>) {
     if !T::IS_COMPLEX {
@@ -202,22 +242,37 @@ fn repeated_norm<T: Scalar>(len: usize, x: Strided<T>) -> T::Real {
 
 #[inline(always)]
 pub fn iamax<T: Scalar>(x: VecRef<'_, T>) -> usize {
+    extreme::<T, false>(x)
+}
+
+#[inline(always)]
+pub fn iamin<T: Scalar>(x: VecRef<'_, T>) -> usize {
+    extreme::<T, true>(x)
+}
+
+#[inline(always)]
+fn extreme<T: Scalar, const IS_LEAST: bool>(x: VecRef<'_, T>) -> usize {
+    #[inline(always)]
+    unsafe fn first<T: Scalar, const IS_LEAST: bool>(len: usize, x: Strided<T>) -> usize {
+        // SAFETY: the caller's promise.
+        unsafe { if IS_LEAST { search::first_least(len, x) } else { search::first_greatest(len, x) } }
+    }
     #[inline(never)]
-    fn long<T: Scalar>(x: VecRef<'_, T>) -> usize {
+    fn long<T: Scalar, const IS_LEAST: bool>(x: VecRef<'_, T>) -> usize {
         let of_segment = |start, len| {
             // SAFETY: the elements are those of the view.
-            let index = start + unsafe { search::first_greatest(len, Strided::of(x).skip(start)) };
-            (index, abs1(x.get(index)))
+            let index = start + unsafe { first::<T, IS_LEAST>(len, Strided::of(x).skip(start)) };
+            (index, search::rank::<T, IS_LEAST>(x.get(index)))
         };
         segments::reduce(x.len(), size_of::<T>(), &of_segment, |best, next| if next.1 > best.1 { next } else { best }).0
     }
     if abs1(x.get(0)).is_nan() {
         0
     } else if segments::is_long(x.len(), size_of::<T>()) {
-        long(x)
+        long::<T, IS_LEAST>(x)
     } else {
         // SAFETY: the elements are those of the view.
-        unsafe { search::first_greatest(x.len(), Strided::of(x)) }
+        unsafe { first::<T, IS_LEAST>(x.len(), Strided::of(x)) }
     }
 }
 

@@ -1,4 +1,8 @@
 //! The search for the greatest element: one pass of maxima, then a second look at the few vectors that hold it.
+//!
+//! With `NEGATES`, sizes are negated, so the least element counts as the greatest.
+
+use num_traits::Float;
 
 use super::abs1;
 use crate::cpu::lanes::{Comb, Strided, misalignment, parts, span};
@@ -13,24 +17,49 @@ entries! {
     /// The first index at which `|re| + |im|` is greatest, passing over NaN. `len > 0` elements must be readable.
     pub unsafe fn first_greatest<T, V>(len: usize, x: Strided<T>) -> usize {
         // SAFETY: the caller's promise.
-        unsafe {
-            if x.inc == 1 {
-                lane_of_greatest::<T, V, true>(x.lanes(), len * parts::<T>(), Comb::solid::<V>()) / parts::<T>()
-            } else if let Some(comb) = Comb::new::<T, V>(x.inc, 2).filter(|_| len >= 16) {
-                lane_of_greatest::<T, V, false>(x.lanes(), span::<T>(len, x.inc), comb) / parts::<T>() / x.inc as usize
-            } else {
-                one_by_one(len, x)
-            }
+        unsafe { search::<T, V, false>(len, x) }
+    }
+
+    /// The same, for the least.
+    pub unsafe fn first_least<T, V>(len: usize, x: Strided<T>) -> usize {
+        // SAFETY: the caller's promise.
+        unsafe { search::<T, V, true>(len, x) }
+    }
+}
+
+/// The size of an element, as the search ranks it.
+#[inline(always)]
+pub fn rank<T: Scalar, const NEGATES: bool>(element: T) -> T::Real {
+    if NEGATES { -abs1(element) } else { abs1(element) }
+}
+
+/// No rank is lower.
+#[inline(always)]
+fn lowest<T: Scalar, const NEGATES: bool>() -> T::Real {
+    if NEGATES { T::Real::neg_infinity() } else { T::Real::ZERO }
+}
+
+#[inline(always)]
+unsafe fn search<T: Scalar, V: Vector<Elem = T::Real>, const NEGATES: bool>(len: usize, x: Strided<T>) -> usize {
+    // SAFETY: the caller's promise.
+    unsafe {
+        if x.inc == 1 {
+            lane_of_greatest::<T, V, true, NEGATES>(x.lanes(), len * parts::<T>(), Comb::solid::<V>()) / parts::<T>()
+        } else if let Some(comb) = Comb::new::<T, V>(x.inc, 2).filter(|_| len >= 16) {
+            let lane = lane_of_greatest::<T, V, false, NEGATES>(x.lanes(), span::<T>(len, x.inc), comb);
+            lane / parts::<T>() / x.inc as usize
+        } else {
+            one_by_one::<T, NEGATES>(len, x)
         }
     }
 }
 
 #[inline(always)]
-unsafe fn one_by_one<T: Scalar>(len: usize, x: Strided<T>) -> usize {
-    let (mut best, mut greatest) = (0, T::Real::ZERO);
+unsafe fn one_by_one<T: Scalar, const NEGATES: bool>(len: usize, x: Strided<T>) -> usize {
+    let (mut best, mut greatest) = (0, lowest::<T, NEGATES>());
     for i in 0..len {
         // SAFETY: the caller's promise.
-        let size = abs1(unsafe { *x.skip(i).ptr });
+        let size = rank::<T, NEGATES>(unsafe { *x.skip(i).ptr });
         if size > greatest {
             // A branch, which is seldom taken, keeps the comparisons from waiting for each other.
             (best, greatest) = (std::hint::black_box(i), size);
@@ -40,21 +69,28 @@ unsafe fn one_by_one<T: Scalar>(len: usize, x: Strided<T>) -> usize {
 }
 
 #[inline(always)]
-unsafe fn lane_of_greatest<T: Scalar, V: Vector<Elem = T::Real>, const IS_SOLID: bool>(
+unsafe fn lane_of_greatest<T: Scalar, V: Vector<Elem = T::Real>, const IS_SOLID: bool, const NEGATES: bool>(
     x: *const T::Real,
     span: usize,
     comb: Comb,
 ) -> usize {
-    let sizes = inlined!(|x: V| if T::IS_COMPLEX { x.abs().add(x.abs().swap_pairs()) } else { x.abs() });
-    // SAFETY: only the lanes of elements are read.
-    let masked = inlined!(|at: usize, bits: u32| sizes(unsafe { V::load_masked(x.add(at), V::mask_from_bits(bits)) }));
-    // SAFETY: as above.
+    let lowest = V::splat(lowest::<T, NEGATES>());
+    let sizes = inlined!(|x: V| {
+        let sizes = if T::IS_COMPLEX { x.abs().add(x.abs().swap_pairs()) } else { x.abs() };
+        if NEGATES { sizes.neg() } else { sizes }
+    });
+    let masked = inlined!(|at: usize, bits: u32| {
+        // SAFETY: only the lanes of elements are read.
+        let sizes = sizes(unsafe { V::load_masked(x.add(at), V::mask_from_bits(bits)) });
+        if NEGATES { V::select(V::mask_from_bits(bits), sizes, lowest) } else { sizes }
+    });
     let whole =
+        // SAFETY: as above.
         inlined!(|at: usize| if IS_SOLID { sizes(unsafe { V::load(x.add(at)) }) } else { masked(at, comb.bits) });
     let clipped = inlined!(|at: usize| masked(at, comb.bits_within::<V>(span - at)));
 
     // The greatest size so far, in every lane, and where the group that first had it begins.
-    let (mut greatest, mut found, mut at) = (V::zero(), 0, 0);
+    let (mut greatest, mut found, mut at) = (lowest, 0, 0);
     if IS_SOLID && span >= 4 * GROUP * V::LANES {
         greatest = whole(0).max(greatest).max_across();
         at = V::LANES - misalignment::<T, V>(x);
@@ -78,7 +114,7 @@ unsafe fn lane_of_greatest<T: Scalar, V: Vector<Elem = T::Real>, const IS_SOLID:
     maxima = clipped(at).max(maxima);
     if V::mask_bits(greatest.less(maxima)) != 0 {
         (greatest, found) = (maxima.max_across(), rest);
-    } else if greatest.first() == T::Real::ZERO {
+    } else if greatest.first() == lowest.first() {
         return 0;
     }
     while found < span {

@@ -4,6 +4,7 @@
 //! panels, packed or in place, and a [`sweep`] covers the block with the [`kernels`]' tiles. The smallest products
 //! are [`direct`]: one sweep. The triangular routines halve their triangle until the rest is products.
 
+mod batch;
 mod cell;
 mod direct;
 mod factor;
@@ -14,20 +15,24 @@ mod machine;
 mod plan;
 mod product;
 mod shared;
-mod split;
+pub(super) mod split;
 mod sweep;
 #[cfg(test)]
 mod tests;
 mod triangular;
+mod words;
 
+use batch::{Members, SomeProducts, SomeSolves};
+pub use batch::{Products, Solves};
 use direct::Direct;
 use factor::Factor;
 use job::Job;
 pub use machine::peak_flops;
 use triangular::System;
+pub use words::WordEngine;
 
 use crate::matrix::{Precision, Scalar, c32, c64};
-use crate::problem::{Product, Triangular};
+use crate::problem::{Product, Shape, Triangular};
 
 /// Calls `$run` on `$work` through a function for each element type. Those are not generic, so the engine is compiled
 /// here and not again in each crate that calls it.
@@ -68,4 +73,22 @@ pub fn product<T: Scalar>(p: Product<'_, T>) {
 pub fn triangular<T: Scalar>(t: Triangular<'_, T>) {
     let Triangular { action, alpha, a, uplo, diag, ref b } = t;
     precompiled!(triangular::run, System, System { action, alpha, a, uplo, diag, b: b.as_ref() });
+}
+
+/// Computes a batch of products of this shape.
+///
+/// # Safety
+/// Each C must be writable, and used by nothing else.
+pub unsafe fn product_batch<T: Scalar>(shape: Shape, batch: Products<'_, T>) {
+    let batch = &batch;
+    batch::share(shape, batch.c.len(), &|range| precompiled!(batch::multiply, SomeProducts, Members { batch, range }));
+}
+
+/// Computes a batch of solves of this shape.
+///
+/// # Safety
+/// Each B must be writable, and used by nothing else.
+pub unsafe fn solve_batch<T: Scalar>(shape: Shape, batch: Solves<'_, T>) {
+    let batch = &batch;
+    batch::share(shape, batch.b.len(), &|range| precompiled!(batch::solve, SomeSolves, Members { batch, range }));
 }

@@ -226,7 +226,7 @@ impl<T: Scalar> System<'_, T> {
 
 /// `1 / d`, unless finding it would overflow, or lose digits to underflow.
 #[inline(always)]
-fn safe_reciprocal<T: Scalar>(d: T) -> Option<T> {
+pub fn safe_reciprocal<T: Scalar>(d: T) -> Option<T> {
     let tiny = T::Real::min_positive_value();
     // A complex reciprocal passes through the square of the modulus.
     let least = if T::IS_COMPLEX { tiny.sqrt() * T::Real::from_f64(2.0) } else { tiny };

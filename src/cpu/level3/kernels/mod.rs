@@ -7,6 +7,7 @@ mod dots;
 mod sums;
 mod tiles;
 mod triangle;
+mod words;
 
 use std::marker::PhantomData;
 
@@ -104,6 +105,8 @@ macro_rules! instances {
         $module::$kernel::<$($generic,)* $last>
     };
 }
+
+use instances;
 
 impl<T: Scalar> Kernels<T> {
     /// The kernels of the instruction set in use.

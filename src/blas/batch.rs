@@ -1,0 +1,87 @@
+//! Many products or solves of one shape.
+//!
+//! Small members share the CPU's threads. Any other is a call of its own, and runs wherever that is fastest.
+
+use super::Call;
+use crate::cpu::level3::{self, Products, Solves};
+use crate::error::{Error, agree};
+use crate::matrix::{BatchMut, BatchRef, Diag, Scalar, Side, Uplo};
+use crate::problem::{Problem, Shape};
+use crate::route;
+
+/// `Cᵢ ← α Aᵢ Bᵢ + β Cᵢ` for each member.
+///
+/// ```
+/// # use tileblas::{BatchMut, BatchRef, Layout::RowMajor, MatRef};
+/// let rows = BatchRef::new(&[1.0, 2.0, 3.0, 4.0], 2, 1, 2, RowMajor)?;
+/// let weights = BatchRef::repeated(MatRef::new(&[10.0, 1.0], 2, 1, RowMajor)?, 2);
+/// let mut c = [0.0; 2];
+/// tileblas::gemm_batch(1.0, rows, weights, 0.0, BatchMut::new(&mut c, 2, 1, 1, RowMajor)?)?;
+/// assert_eq!(c, [12.0, 34.0]);
+/// # Ok::<(), tileblas::Error>(())
+/// ```
+pub fn gemm_batch<T: Scalar>(
+    alpha: T,
+    a: BatchRef<'_, T>,
+    b: BatchRef<'_, T>,
+    beta: T,
+    c: BatchMut<'_, T>,
+) -> Result<(), Error> {
+    agree("the members of A and of B", a.len(), b.len())?;
+    agree("the members of A and of C", a.len(), c.as_ref().len())?;
+    // SAFETY: each member is lent to one call at a time.
+    let member = |index| Call::gemm(alpha, a.get(index), b.get(index), beta, unsafe { c.lend(index) });
+    run("?gemm_batch", a.len(), &member, &|shape| {
+        // SAFETY: C is ours, and no member is lent.
+        unsafe { level3::product_batch(shape, Products { alpha, a, b, beta, c: c.as_ref() }) }
+    })
+}
+
+/// `Bᵢ ← α Aᵢ⁻¹ Bᵢ`, or `α Bᵢ Aᵢ⁻¹` from the right, for each member. `uplo` describes the views, after any transpose.
+///
+/// ```
+/// # use tileblas::{BatchMut, BatchRef, Diag, Layout::RowMajor, Side, Uplo};
+/// let a = BatchRef::new(&[2.0, 0.0, 1.0, 4.0, 1.0, 0.0, 1.0, 1.0], 2, 2, 2, RowMajor)?;
+/// let mut b = [2.0, 9.0, 2.0, 9.0];
+/// tileblas::trsm_batch(Side::Left, Uplo::Lower, Diag::NonUnit, 1.0, a, BatchMut::new(&mut b, 2, 2, 1, RowMajor)?)?;
+/// assert_eq!(b, [1.0, 2.0, 2.0, 7.0]);
+/// # Ok::<(), tileblas::Error>(())
+/// ```
+pub fn trsm_batch<T: Scalar>(
+    side: Side,
+    uplo: Uplo,
+    diag: Diag,
+    alpha: T,
+    a: BatchRef<'_, T>,
+    b: BatchMut<'_, T>,
+) -> Result<(), Error> {
+    agree("the members of A and of B", a.len(), b.as_ref().len())?;
+    // SAFETY: each member is lent to one call at a time.
+    let member = |index| Call::trsm(side, uplo, diag, alpha, a.get(index), unsafe { b.lend(index) });
+    let (a, b, uplo) = match side {
+        Side::Left => (a, b.as_ref(), uplo),
+        Side::Right => (a.transposed(), b.as_ref().transposed(), uplo.flipped()),
+    };
+    // SAFETY: B is ours, and no member is lent.
+    run("?trsm_batch", a.len(), &member, &|shape| unsafe {
+        if alpha == T::ZERO {
+            level3::product_batch(shape, Products { alpha, a, b, beta: T::ZERO, c: b });
+        } else {
+            level3::solve_batch(shape, Solves { alpha, a, uplo, diag, b });
+        }
+    })
+}
+
+/// The first member speaks for all: its shapes are checked, and it decides the route.
+fn run<'a, T: Scalar>(
+    routine: &'static str,
+    len: usize,
+    member: &dyn Fn(usize) -> Result<Call<'a, T>, Error>,
+    together: &dyn Fn(Shape),
+) -> Result<(), Error> {
+    let first: Option<Problem<'a, T>> = if len > 0 { member(0)?.problem } else { None };
+    if first.is_some_and(|first| !route::run_together(routine, first, len, together)) {
+        (0..len).try_for_each(|index| Ok::<_, Error>(member(index)?.run()?))?;
+    }
+    Ok(())
+}

@@ -1,0 +1,226 @@
+//! Batches of small members. Threads share the members, and a kernel takes the same tile of many in one run.
+
+use std::ops::Range;
+
+use super::factor::{Packing, Panels};
+use super::form::SMALL;
+use super::job::{Job, scaled};
+use super::kernels::{Kernels, Lookahead};
+use super::machine::l2_bytes;
+use super::plan;
+use super::product;
+use super::split::{blocks, even_block, part};
+use super::sweep::Sweep;
+use super::triangular::{self, System};
+use crate::cpu::scratch::{STACK_BYTES, Stack};
+use crate::matrix::{BatchRef, Diag, MatRef, Scalar, Uplo};
+use crate::problem::{Action, Shape};
+use crate::simd::prefetch_l2;
+use crate::threads;
+
+/// The members of a run stay in L1 while one tile after another passes over them, and the next run arrives.
+const RUN_BYTES: usize = 12 << 10;
+/// Up to this `m²·n`, in real numbers, a solve is quickest without vectors.
+const TINY_SOLVE: usize = 200;
+
+/// `Cᵢ ← α Aᵢ Bᵢ + β Cᵢ`. As in a [`Job`], C is written through its shared view.
+#[derive(Clone, Copy)]
+pub struct Products<'a, T> {
+    pub alpha: T,
+    pub a: BatchRef<'a, T>,
+    pub b: BatchRef<'a, T>,
+    pub beta: T,
+    pub c: BatchRef<'a, T>,
+}
+
+/// `Bᵢ ← α Aᵢ⁻¹ Bᵢ`, where α is not zero.
+pub struct Solves<'a, T> {
+    pub alpha: T,
+    pub a: BatchRef<'a, T>,
+    pub uplo: Uplo,
+    pub diag: Diag,
+    pub b: BatchRef<'a, T>,
+}
+
+/// Gives each of the threads that `len` members of this shape can use a range of them.
+pub fn share(Shape { precision, m, n, k, .. }: Shape, len: usize, compute: &(dyn Fn(Range<usize>) + Sync)) {
+    let cycles = (m * precision.bytes()).div_ceil(64) * n * (k * precision.parts() / 2 + 2) + 20;
+    let useful = plan::useful_threads(cycles.saturating_mul(len)).min(len);
+    let team = if useful > 1 { useful.min(threads::available()) } else { 1 };
+    threads::each_member(team, &|member| compute(part(&(0..len), 1, team, member)));
+}
+
+/// Some members of a batch, whose outputs are not empty.
+pub struct Members<'a, Batch> {
+    pub batch: &'a Batch,
+    pub range: Range<usize>,
+}
+
+pub type SomeProducts<'a, T> = Members<'a, Products<'a, T>>;
+pub type SomeSolves<'a, T> = Members<'a, Solves<'a, T>>;
+
+/// # Safety
+/// Here and below, the members' outputs must be writable and used by nothing else.
+#[inline(always)]
+pub unsafe fn multiply<T: Scalar>(&Members { batch, ref range }: &SomeProducts<'_, T>) {
+    let Products { a, b, c, .. } = *batch;
+    let turned = Products { a: b.transposed(), b: a.transposed(), c: c.transposed(), ..*batch };
+    let batch = if c.get(0).row_stride() == 1 { batch } else { &turned };
+    let (kernels, (m, n, k)) = (Kernels::<T>::current(), batch.job(0).size());
+    let can_pack = kernels.geometry.padded(m) * k * size_of::<T>() <= STACK_BYTES;
+    // SAFETY: the caller's promise.
+    unsafe {
+        if k > 0 && m.max(n).max(k) <= SMALL && (batch.a.get(0).row_stride() == 1 || can_pack) {
+            batch.by_runs(kernels, range.clone());
+        } else {
+            range.clone().for_each(|index| product::compute(&batch.job(index)));
+        }
+    }
+}
+
+#[inline(always)]
+pub unsafe fn solve<T: Scalar>(&Members { batch, ref range }: &SomeSolves<'_, T>) {
+    let (order, n) = (batch.b.get(0).rows(), batch.b.get(0).cols());
+    let is_tiny = order * order * n * T::PRECISION.parts().pow(2) <= TINY_SOLVE;
+    // SAFETY: the caller's promise.
+    unsafe {
+        match order {
+            1 if is_tiny => batch.in_registers::<1>(range.clone()),
+            2 if is_tiny => batch.in_registers::<2>(range.clone()),
+            3 if is_tiny => batch.in_registers::<3>(range.clone()),
+            4 if is_tiny => batch.in_registers::<4>(range.clone()),
+            5 if is_tiny => batch.in_registers::<5>(range.clone()),
+            _ => {
+                let is_far = range.len() * order * (order + n) * size_of::<T>() > l2_bytes() / 2;
+                for index in range.clone() {
+                    if is_far && order.max(n) <= SMALL && index + 1 < range.end {
+                        fetch(batch.a.get(index + 1), Some(batch.uplo));
+                        fetch(batch.b.get(index + 1), None);
+                    }
+                    batch.alone(index);
+                }
+            }
+        }
+    }
+}
+
+/// Asks for a matrix, or one of its triangles, to be brought into L2.
+#[inline(always)]
+fn fetch<T: Scalar>(view: MatRef<'_, T>, uplo: Option<Uplo>) {
+    let (view, uplo) = if view.row_stride() == 1 { (view, uplo) } else { (view.transposed(), uplo.map(Uplo::flipped)) };
+    for j in 0..view.cols() {
+        let rows = uplo.map_or(0..view.rows(), |uplo| if uplo == Uplo::Lower { j..view.rows() } else { 0..j + 1 });
+        blocks(rows, 64 / size_of::<T>()).for_each(|line| prefetch_l2(view.ptr_at(line.end - 1, j)));
+    }
+}
+
+impl<T: Scalar> Solves<'_, T> {
+    #[inline(never)]
+    unsafe fn alone(&self, index: usize) {
+        let &Self { alpha, a, uplo, diag, b } = self;
+        let system = System { action: Action::Solve, alpha, a: a.get(index), uplo, diag, b: b.get(index) };
+        // SAFETY: the caller's promise.
+        unsafe { triangular::run(&system) };
+    }
+
+    /// Substitutes one number at a time, which for a tiny triangle is over before its slabs could be packed.
+    #[inline(never)]
+    unsafe fn in_registers<const ORDER: usize>(&self, range: Range<usize>) {
+        'members: for index in range {
+            let (a, b) = (self.a.get(index), self.b.get(index));
+            let (l, x) = if self.uplo == Uplo::Lower { (a, b) } else { (a.reversed(), b.rows_reversed()) };
+            // SAFETY: the caller's promise. Both have `ORDER` rows.
+            unsafe {
+                let element = |i: usize, j: usize| (*l.ptr_at(i, j)).conj_if(l.is_conjugated());
+                let mut reciprocals = [T::ONE; ORDER];
+                for (i, slot) in reciprocals.iter_mut().enumerate().filter(|_| self.diag == Diag::NonUnit) {
+                    let Some(reciprocal) = triangular::safe_reciprocal(element(i, i)) else {
+                        self.alone(index);
+                        continue 'members;
+                    };
+                    *slot = reciprocal;
+                }
+                for j in 0..x.cols() {
+                    let mut known = [T::ZERO; ORDER];
+                    for i in 0..ORDER {
+                        let given = scaled(*x.ptr_at(i, j), self.alpha);
+                        let rest = (0..i).fold(given, |rest, p| rest - element(i, p) * known[p]);
+                        known[i] = scaled(rest, reciprocals[i]);
+                        *x.ptr_at(i, j).cast_mut() = known[i];
+                    }
+                }
+            }
+        }
+    }
+}
+
+impl<'a, T: Scalar> Products<'a, T> {
+    #[inline(always)]
+    fn job(&self, index: usize) -> Job<'a, T> {
+        let (a, b, c) = (self.a.get(index), self.b.get(index), self.c.get(index));
+        let (a, b) = match self.alpha == T::ZERO {
+            true => (MatRef::empty(c.rows()), MatRef::empty(c.cols()).transposed()),
+            false => (a, b),
+        };
+        Job::general(self.alpha, a, b, self.beta, c)
+    }
+
+    /// C's columns are contiguous. So are A's, or else the stack holds a packed A.
+    #[inline(never)]
+    unsafe fn by_runs(&self, kernels: &Kernels<T>, mut range: Range<usize>) {
+        let (job, geometry) = (self.job(range.start), &kernels.geometry);
+        let ((m, n, k), a) = (job.size(), job.a.view);
+        let (mr, nr) = (even_block(m, geometry.mr, geometry.lanes), even_block(n, geometry.nr, 1));
+        let (packs_a, width) = (a.row_stride() != 1, geometry.padded(m));
+        let bytes = (m * n + k * (m + n)) * size_of::<T>();
+        let longest = (RUN_BYTES / (bytes + usize::from(packs_a) * width * k * size_of::<T>())).max(1);
+        let is_far = range.len() * bytes > l2_bytes() / 2;
+
+        let mut stack = Stack::new();
+        let packed = stack.start().cast::<T>();
+        let a_panels = if packs_a { Panels::packed(packed, width, k) } else { Panels::in_place(a, 0, 0, 0) };
+        let (b_panels, whole) = (Panels::in_place(job.b.view, 0, 0, 0), (&(0..m), &(0..n), &(0..k)));
+        let t = &mut Sweep::new(&job, whole, &a_panels, &b_panels, Lookahead::NONE).tiles;
+        while !range.is_empty() {
+            let first = range.start;
+            let (count, c_next) = self.c.even_run(first, range.len().min(longest));
+            let (count, b_next) = self.b.even_run(first, count);
+            let (count, a_next) = self.a.even_run(first, count);
+            range.start += count;
+            let (mut a_start, b_start, c_start) = (self.a.start(first), self.b.start(first), self.c.start(first));
+            if is_far && !range.is_empty() {
+                let ahead = |batch: &BatchRef<'_, T>, now: *const T| {
+                    batch.start(range.start).addr().wrapping_sub(now.addr()) as isize / size_of::<T>() as isize
+                };
+                let a_ahead = ahead(&self.a, if packs_a { packed } else { a_start });
+                t.lookahead =
+                    Lookahead { factors: Some((a_ahead, ahead(&self.b, b_start))), c: Some(ahead(&self.c, c_start)) };
+            }
+            (t.count, t.a_next, t.b_next, t.c_next) = (count, a_next, b_next, c_next);
+            if packs_a {
+                // Members that continue each other's rows are one tall matrix, whose panels they are.
+                let stacked = if a_next == m as isize * a.row_stride() { count } else { 1 };
+                for member in (0..count).step_by(stacked) {
+                    let (source, start) =
+                        (a_start.wrapping_offset(member as isize * a_next), packed.wrapping_add(member * width * k));
+                    let packing = Packing { kernels, start, width: m, col: width as isize, panel: width * k };
+                    // SAFETY: those are the members' elements, and the stack holds a run.
+                    unsafe {
+                        let tall = MatRef::from_strides(source, (stacked * m, k), (a.row_stride(), a.col_stride()));
+                        packing.copy(tall.conjugated_if(a.is_conjugated()), 0..stacked * m, 0..k);
+                    }
+                }
+                (a_start, t.a_next) = (packed, a_panels.next);
+            }
+            for cols in blocks(0..n, nr) {
+                t.b = b_start.wrapping_offset(cols.start as isize * t.b_col);
+                for rows in blocks(0..m, mr) {
+                    let c = c_start.wrapping_offset(cols.start as isize * t.c_col).wrapping_add(rows.start);
+                    (t.rows, t.a, t.c) = (rows.len(), a_start.wrapping_add(rows.start), c.cast_mut());
+                    // SAFETY: the caller's promise.
+                    unsafe { kernels.tiles(rows.len(), cols.len())(t) };
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,113 @@
+//! `bf16` and `f16` factors, with sums in `f32`.
+
+use std::mem::MaybeUninit;
+
+use half::slice::HalfFloatSliceExt;
+use half::{bf16, f16};
+
+use super::recode::{Code, recode};
+use super::with_workspace;
+use crate::cpu::level3::split::blocks;
+use crate::cpu::level3::{self, WordEngine};
+use crate::matrix::{MatMut, MatRef};
+use crate::problem::Product;
+
+/// With a shorter side, the other forms that `f32` has for thin products win more than pairs do.
+const PAIRS_FROM: usize = 16;
+
+struct PairedBf16;
+
+impl Code for PairedBf16 {
+    type Number = bf16;
+    type Part = bf16;
+
+    #[inline(always)]
+    fn part(number: bf16) -> bf16 {
+        number
+    }
+}
+
+struct WideBf16;
+
+impl Code for WideBf16 {
+    type Number = bf16;
+    type Part = f32;
+
+    /// `to_f32` would also quieten a NaN, which the product does anyway.
+    #[inline(always)]
+    fn part(number: bf16) -> f32 {
+        f32::from_bits(u32::from(number.to_bits()) << 16)
+    }
+}
+
+struct WideF16;
+
+impl Code for WideF16 {
+    type Number = f16;
+    type Part = f32;
+
+    #[inline(always)]
+    fn part(number: f16) -> f32 {
+        number.to_f32()
+    }
+
+    #[inline(always)]
+    fn parts(numbers: &[f16], parts: &mut [MaybeUninit<f32>]) {
+        parts.fill(MaybeUninit::new(0.0));
+        // SAFETY: they have just been written.
+        numbers.convert_to_f32_slice(unsafe { &mut *(std::ptr::from_mut(parts) as *mut [f32]) });
+    }
+}
+
+/// `C ← α A B + β C`, where the shapes agree and C is not empty.
+pub fn bf16_product(alpha: f32, a: MatRef<'_, bf16>, b: MatRef<'_, bf16>, beta: f32, c: MatMut<'_, f32>) {
+    match WordEngine::brain_pairs().filter(|_| c.rows().min(c.cols()) >= PAIRS_FROM) {
+        Some(engine) => product::<PairedBf16>(Some(engine), alpha, a, b, beta, c),
+        None => product::<WideBf16>(None, alpha, a, b, beta, c),
+    }
+}
+
+/// As [`bf16_product`].
+pub fn f16_product(alpha: f32, a: MatRef<'_, f16>, b: MatRef<'_, f16>, beta: f32, c: MatMut<'_, f32>) {
+    product::<WideF16>(None, alpha, a, b, beta, c);
+}
+
+/// Without an engine, the words are plain `f32`.
+fn product<C: Code<Number: Default>>(
+    engine: Option<WordEngine>,
+    alpha: f32,
+    a: MatRef<'_, C::Number>,
+    b: MatRef<'_, C::Number>,
+    beta: f32,
+    c: MatMut<'_, f32>,
+) {
+    let (a, b, c) = if c.row_stride() == 1 { (a, b.transposed(), c) } else { (b.transposed(), a, c.transposed()) };
+    let (m, n, k) = (c.rows(), c.cols(), a.cols());
+    if k == 0 || alpha == 0.0 {
+        return plain(0.0, MatRef::empty(m), MatRef::empty(n), beta, c);
+    }
+    with_workspace((m, n, k.div_ceil(C::PARTS)), 0, &|space| {
+        for cols in blocks(0..n, space.cols) {
+            for depth in blocks(0..k, space.depth * C::PARTS) {
+                let beta = if depth.start == 0 { beta } else { 1.0 };
+                // SAFETY: the workspace has room for these blocks. C is ours, and has contiguous columns.
+                unsafe {
+                    let b = recode::<C>(b.block(cols.clone(), depth.clone()), Default::default(), 0, space.b);
+                    for rows in blocks(0..m, space.rows) {
+                        let a = recode::<C>(a.block(rows.clone(), depth.clone()), Default::default(), 0, space.a);
+                        let c = c.as_ref().block(rows, cols.clone());
+                        match engine {
+                            Some(engine) => engine.product(alpha, a, b, beta, c),
+                            None => plain(alpha, a, b, beta, MatMut::from_shared(c)),
+                        }
+                    }
+                }
+            }
+        }
+    });
+}
+
+/// `C ← α A Bᵀ + β C`
+fn plain(alpha: f32, a: MatRef<'_, f32>, b: MatRef<'_, f32>, beta: f32, c: MatMut<'_, f32>) {
+    level3::product(Product::general(alpha, a, b.transposed(), beta, c));
+}
