@@ -20,7 +20,15 @@ typedef enum CBLAS_TRANSPOSE {
   CblasNoTrans = 111,
   CblasTrans = 112,
   CblasConjTrans = 113,
+  // Only the extensions take it.
+  CblasConjNoTrans = 114,
 } CBLAS_TRANSPOSE;
+
+// The side from which A multiplies.
+typedef enum CBLAS_SIDE {
+  CblasLeft = 141,
+  CblasRight = 142,
+} CBLAS_SIDE;
 
 // The triangle that is stored.
 typedef enum CBLAS_UPLO {
@@ -34,12 +42,6 @@ typedef enum CBLAS_DIAG {
   CblasUnit = 132,
 } CBLAS_DIAG;
 
-// The side from which A multiplies.
-typedef enum CBLAS_SIDE {
-  CblasLeft = 141,
-  CblasRight = 142,
-} CBLAS_SIDE;
-
 // Where Level 3 calls on host memory run, as with the variable TILEBLAS_DEVICE.
 typedef enum tileblas_device {
   TILEBLAS_DEVICE_AUTO = 0,
@@ -50,6 +52,66 @@ typedef enum tileblas_device {
 #ifdef __cplusplus
 extern "C" {
 #endif // __cplusplus
+
+// gemm on groups of matrices. a, b and c have an address for each matrix, and the other lists an entry for each group
+void cblas_sgemm_batch(enum CBLAS_LAYOUT layout, const enum CBLAS_TRANSPOSE *transa, const enum CBLAS_TRANSPOSE *transb, const int *m, const int *n, const int *k, const float *alpha, const float **a, const int *lda, const float **b, const int *ldb, const float *beta, float **c, const int *ldc, int group_count, const int *group_size);
+
+void cblas_sgemm_batch_64(enum CBLAS_LAYOUT layout, const enum CBLAS_TRANSPOSE *transa, const enum CBLAS_TRANSPOSE *transb, const int64_t *m, const int64_t *n, const int64_t *k, const float *alpha, const float **a, const int64_t *lda, const float **b, const int64_t *ldb, const float *beta, float **c, const int64_t *ldc, int64_t group_count, const int64_t *group_size);
+
+// gemm on groups of matrices. a, b and c have an address for each matrix, and the other lists an entry for each group
+void cblas_dgemm_batch(enum CBLAS_LAYOUT layout, const enum CBLAS_TRANSPOSE *transa, const enum CBLAS_TRANSPOSE *transb, const int *m, const int *n, const int *k, const double *alpha, const double **a, const int *lda, const double **b, const int *ldb, const double *beta, double **c, const int *ldc, int group_count, const int *group_size);
+
+void cblas_dgemm_batch_64(enum CBLAS_LAYOUT layout, const enum CBLAS_TRANSPOSE *transa, const enum CBLAS_TRANSPOSE *transb, const int64_t *m, const int64_t *n, const int64_t *k, const double *alpha, const double **a, const int64_t *lda, const double **b, const int64_t *ldb, const double *beta, double **c, const int64_t *ldc, int64_t group_count, const int64_t *group_size);
+
+// gemm on groups of matrices. a, b and c have an address for each matrix, and the other lists an entry for each group
+void cblas_cgemm_batch(enum CBLAS_LAYOUT layout, const enum CBLAS_TRANSPOSE *transa, const enum CBLAS_TRANSPOSE *transb, const int *m, const int *n, const int *k, const void *alpha, const void **a, const int *lda, const void **b, const int *ldb, const void *beta, void **c, const int *ldc, int group_count, const int *group_size);
+
+void cblas_cgemm_batch_64(enum CBLAS_LAYOUT layout, const enum CBLAS_TRANSPOSE *transa, const enum CBLAS_TRANSPOSE *transb, const int64_t *m, const int64_t *n, const int64_t *k, const void *alpha, const void **a, const int64_t *lda, const void **b, const int64_t *ldb, const void *beta, void **c, const int64_t *ldc, int64_t group_count, const int64_t *group_size);
+
+// gemm on groups of matrices. a, b and c have an address for each matrix, and the other lists an entry for each group
+void cblas_zgemm_batch(enum CBLAS_LAYOUT layout, const enum CBLAS_TRANSPOSE *transa, const enum CBLAS_TRANSPOSE *transb, const int *m, const int *n, const int *k, const void *alpha, const void **a, const int *lda, const void **b, const int *ldb, const void *beta, void **c, const int *ldc, int group_count, const int *group_size);
+
+void cblas_zgemm_batch_64(enum CBLAS_LAYOUT layout, const enum CBLAS_TRANSPOSE *transa, const enum CBLAS_TRANSPOSE *transb, const int64_t *m, const int64_t *n, const int64_t *k, const void *alpha, const void **a, const int64_t *lda, const void **b, const int64_t *ldb, const void *beta, void **c, const int64_t *ldc, int64_t group_count, const int64_t *group_size);
+
+// gemm on batch_size sets of matrices, each a stride after the one before
+void cblas_sgemm_batch_strided(enum CBLAS_LAYOUT layout, enum CBLAS_TRANSPOSE transa, enum CBLAS_TRANSPOSE transb, int m, int n, int k, float alpha, const float *a, int lda, int stridea, const float *b, int ldb, int strideb, float beta, float *c, int ldc, int stridec, int batch_size);
+
+void cblas_sgemm_batch_strided_64(enum CBLAS_LAYOUT layout, enum CBLAS_TRANSPOSE transa, enum CBLAS_TRANSPOSE transb, int64_t m, int64_t n, int64_t k, float alpha, const float *a, int64_t lda, int64_t stridea, const float *b, int64_t ldb, int64_t strideb, float beta, float *c, int64_t ldc, int64_t stridec, int64_t batch_size);
+
+// gemm on batch_size sets of matrices, each a stride after the one before
+void cblas_dgemm_batch_strided(enum CBLAS_LAYOUT layout, enum CBLAS_TRANSPOSE transa, enum CBLAS_TRANSPOSE transb, int m, int n, int k, double alpha, const double *a, int lda, int stridea, const double *b, int ldb, int strideb, double beta, double *c, int ldc, int stridec, int batch_size);
+
+void cblas_dgemm_batch_strided_64(enum CBLAS_LAYOUT layout, enum CBLAS_TRANSPOSE transa, enum CBLAS_TRANSPOSE transb, int64_t m, int64_t n, int64_t k, double alpha, const double *a, int64_t lda, int64_t stridea, const double *b, int64_t ldb, int64_t strideb, double beta, double *c, int64_t ldc, int64_t stridec, int64_t batch_size);
+
+// gemm on batch_size sets of matrices, each a stride after the one before
+void cblas_cgemm_batch_strided(enum CBLAS_LAYOUT layout, enum CBLAS_TRANSPOSE transa, enum CBLAS_TRANSPOSE transb, int m, int n, int k, const void *alpha, const void *a, int lda, int stridea, const void *b, int ldb, int strideb, const void *beta, void *c, int ldc, int stridec, int batch_size);
+
+void cblas_cgemm_batch_strided_64(enum CBLAS_LAYOUT layout, enum CBLAS_TRANSPOSE transa, enum CBLAS_TRANSPOSE transb, int64_t m, int64_t n, int64_t k, const void *alpha, const void *a, int64_t lda, int64_t stridea, const void *b, int64_t ldb, int64_t strideb, const void *beta, void *c, int64_t ldc, int64_t stridec, int64_t batch_size);
+
+// gemm on batch_size sets of matrices, each a stride after the one before
+void cblas_zgemm_batch_strided(enum CBLAS_LAYOUT layout, enum CBLAS_TRANSPOSE transa, enum CBLAS_TRANSPOSE transb, int m, int n, int k, const void *alpha, const void *a, int lda, int stridea, const void *b, int ldb, int strideb, const void *beta, void *c, int ldc, int stridec, int batch_size);
+
+void cblas_zgemm_batch_strided_64(enum CBLAS_LAYOUT layout, enum CBLAS_TRANSPOSE transa, enum CBLAS_TRANSPOSE transb, int64_t m, int64_t n, int64_t k, const void *alpha, const void *a, int64_t lda, int64_t stridea, const void *b, int64_t ldb, int64_t strideb, const void *beta, void *c, int64_t ldc, int64_t stridec, int64_t batch_size);
+
+// trsm on batch_size pairs of matrices, each a stride after the one before
+void cblas_strsm_batch_strided(enum CBLAS_LAYOUT layout, enum CBLAS_SIDE side, enum CBLAS_UPLO uplo, enum CBLAS_TRANSPOSE transa, enum CBLAS_DIAG diag, int m, int n, float alpha, const float *a, int lda, int stridea, float *b, int ldb, int strideb, int batch_size);
+
+void cblas_strsm_batch_strided_64(enum CBLAS_LAYOUT layout, enum CBLAS_SIDE side, enum CBLAS_UPLO uplo, enum CBLAS_TRANSPOSE transa, enum CBLAS_DIAG diag, int64_t m, int64_t n, float alpha, const float *a, int64_t lda, int64_t stridea, float *b, int64_t ldb, int64_t strideb, int64_t batch_size);
+
+// trsm on batch_size pairs of matrices, each a stride after the one before
+void cblas_dtrsm_batch_strided(enum CBLAS_LAYOUT layout, enum CBLAS_SIDE side, enum CBLAS_UPLO uplo, enum CBLAS_TRANSPOSE transa, enum CBLAS_DIAG diag, int m, int n, double alpha, const double *a, int lda, int stridea, double *b, int ldb, int strideb, int batch_size);
+
+void cblas_dtrsm_batch_strided_64(enum CBLAS_LAYOUT layout, enum CBLAS_SIDE side, enum CBLAS_UPLO uplo, enum CBLAS_TRANSPOSE transa, enum CBLAS_DIAG diag, int64_t m, int64_t n, double alpha, const double *a, int64_t lda, int64_t stridea, double *b, int64_t ldb, int64_t strideb, int64_t batch_size);
+
+// trsm on batch_size pairs of matrices, each a stride after the one before
+void cblas_ctrsm_batch_strided(enum CBLAS_LAYOUT layout, enum CBLAS_SIDE side, enum CBLAS_UPLO uplo, enum CBLAS_TRANSPOSE transa, enum CBLAS_DIAG diag, int m, int n, const void *alpha, const void *a, int lda, int stridea, void *b, int ldb, int strideb, int batch_size);
+
+void cblas_ctrsm_batch_strided_64(enum CBLAS_LAYOUT layout, enum CBLAS_SIDE side, enum CBLAS_UPLO uplo, enum CBLAS_TRANSPOSE transa, enum CBLAS_DIAG diag, int64_t m, int64_t n, const void *alpha, const void *a, int64_t lda, int64_t stridea, void *b, int64_t ldb, int64_t strideb, int64_t batch_size);
+
+// trsm on batch_size pairs of matrices, each a stride after the one before
+void cblas_ztrsm_batch_strided(enum CBLAS_LAYOUT layout, enum CBLAS_SIDE side, enum CBLAS_UPLO uplo, enum CBLAS_TRANSPOSE transa, enum CBLAS_DIAG diag, int m, int n, const void *alpha, const void *a, int lda, int stridea, void *b, int ldb, int strideb, int batch_size);
+
+void cblas_ztrsm_batch_strided_64(enum CBLAS_LAYOUT layout, enum CBLAS_SIDE side, enum CBLAS_UPLO uplo, enum CBLAS_TRANSPOSE transa, enum CBLAS_DIAG diag, int64_t m, int64_t n, const void *alpha, const void *a, int64_t lda, int64_t stridea, void *b, int64_t ldb, int64_t strideb, int64_t batch_size);
 
 // The library's version, such as "1.2.3".
 const char *tileblas_version(void);
@@ -74,6 +136,74 @@ int tileblas_set_device(int device);
 // This starts NVIDIA's driver.
 size_t tileblas_info(char *text, size_t size);
 
+// B = alpha op(A), where A has so many rows and columns
+void cblas_somatcopy(enum CBLAS_LAYOUT order, enum CBLAS_TRANSPOSE trans, int rows, int cols, float alpha, const float *a, int lda, float *b, int ldb);
+
+void cblas_somatcopy_64(enum CBLAS_LAYOUT order, enum CBLAS_TRANSPOSE trans, int64_t rows, int64_t cols, float alpha, const float *a, int64_t lda, float *b, int64_t ldb);
+
+// B = alpha op(A), where A has so many rows and columns
+void cblas_domatcopy(enum CBLAS_LAYOUT order, enum CBLAS_TRANSPOSE trans, int rows, int cols, double alpha, const double *a, int lda, double *b, int ldb);
+
+void cblas_domatcopy_64(enum CBLAS_LAYOUT order, enum CBLAS_TRANSPOSE trans, int64_t rows, int64_t cols, double alpha, const double *a, int64_t lda, double *b, int64_t ldb);
+
+// B = alpha op(A), where A has so many rows and columns
+void cblas_comatcopy(enum CBLAS_LAYOUT order, enum CBLAS_TRANSPOSE trans, int rows, int cols, const void *alpha, const void *a, int lda, void *b, int ldb);
+
+void cblas_comatcopy_64(enum CBLAS_LAYOUT order, enum CBLAS_TRANSPOSE trans, int64_t rows, int64_t cols, const void *alpha, const void *a, int64_t lda, void *b, int64_t ldb);
+
+// B = alpha op(A), where A has so many rows and columns
+void cblas_zomatcopy(enum CBLAS_LAYOUT order, enum CBLAS_TRANSPOSE trans, int rows, int cols, const void *alpha, const void *a, int lda, void *b, int ldb);
+
+void cblas_zomatcopy_64(enum CBLAS_LAYOUT order, enum CBLAS_TRANSPOSE trans, int64_t rows, int64_t cols, const void *alpha, const void *a, int64_t lda, void *b, int64_t ldb);
+
+// A = alpha op(A), whose leading dimension changes from lda to ldb
+void cblas_simatcopy(enum CBLAS_LAYOUT order, enum CBLAS_TRANSPOSE trans, int rows, int cols, float alpha, float *a, int lda, int ldb);
+
+void cblas_simatcopy_64(enum CBLAS_LAYOUT order, enum CBLAS_TRANSPOSE trans, int64_t rows, int64_t cols, float alpha, float *a, int64_t lda, int64_t ldb);
+
+// A = alpha op(A), whose leading dimension changes from lda to ldb
+void cblas_dimatcopy(enum CBLAS_LAYOUT order, enum CBLAS_TRANSPOSE trans, int rows, int cols, double alpha, double *a, int lda, int ldb);
+
+void cblas_dimatcopy_64(enum CBLAS_LAYOUT order, enum CBLAS_TRANSPOSE trans, int64_t rows, int64_t cols, double alpha, double *a, int64_t lda, int64_t ldb);
+
+// A = alpha op(A), whose leading dimension changes from lda to ldb
+void cblas_cimatcopy(enum CBLAS_LAYOUT order, enum CBLAS_TRANSPOSE trans, int rows, int cols, const void *alpha, void *a, int lda, int ldb);
+
+void cblas_cimatcopy_64(enum CBLAS_LAYOUT order, enum CBLAS_TRANSPOSE trans, int64_t rows, int64_t cols, const void *alpha, void *a, int64_t lda, int64_t ldb);
+
+// A = alpha op(A), whose leading dimension changes from lda to ldb
+void cblas_zimatcopy(enum CBLAS_LAYOUT order, enum CBLAS_TRANSPOSE trans, int rows, int cols, const void *alpha, void *a, int lda, int ldb);
+
+void cblas_zimatcopy_64(enum CBLAS_LAYOUT order, enum CBLAS_TRANSPOSE trans, int64_t rows, int64_t cols, const void *alpha, void *a, int64_t lda, int64_t ldb);
+
+// C = alpha A + beta C. The cblas_ name is the same, unless the program was built on another signature
+void tileblas_sgeadd(enum CBLAS_LAYOUT layout, int rows, int cols, float alpha, const float *a, int lda, float beta, float *c, int ldc);
+
+void cblas_sgeadd_64(enum CBLAS_LAYOUT layout, int64_t rows, int64_t cols, float alpha, const float *a, int64_t lda, float beta, float *c, int64_t ldc);
+
+// C = alpha A + beta C. The cblas_ name is the same, unless the program was built on another signature
+void tileblas_dgeadd(enum CBLAS_LAYOUT layout, int rows, int cols, double alpha, const double *a, int lda, double beta, double *c, int ldc);
+
+void cblas_dgeadd_64(enum CBLAS_LAYOUT layout, int64_t rows, int64_t cols, double alpha, const double *a, int64_t lda, double beta, double *c, int64_t ldc);
+
+// C = alpha A + beta C. The cblas_ name is the same, unless the program was built on another signature
+void tileblas_cgeadd(enum CBLAS_LAYOUT layout, int rows, int cols, const void *alpha, const void *a, int lda, const void *beta, void *c, int ldc);
+
+void cblas_cgeadd_64(enum CBLAS_LAYOUT layout, int64_t rows, int64_t cols, const void *alpha, const void *a, int64_t lda, const void *beta, void *c, int64_t ldc);
+
+// C = alpha A + beta C. The cblas_ name is the same, unless the program was built on another signature
+void tileblas_zgeadd(enum CBLAS_LAYOUT layout, int rows, int cols, const void *alpha, const void *a, int lda, const void *beta, void *c, int ldc);
+
+void cblas_zgeadd_64(enum CBLAS_LAYOUT layout, int64_t rows, int64_t cols, const void *alpha, const void *a, int64_t lda, const void *beta, void *c, int64_t ldc);
+
+extern void cblas_sgeadd(enum CBLAS_LAYOUT layout, int rows, int cols, float alpha, const float *a, int lda, float beta, float *c, int ldc);
+
+extern void cblas_dgeadd(enum CBLAS_LAYOUT layout, int rows, int cols, double alpha, const double *a, int lda, double beta, double *c, int ldc);
+
+extern void cblas_cgeadd(enum CBLAS_LAYOUT layout, int rows, int cols, const void *alpha, const void *a, int lda, const void *beta, void *c, int ldc);
+
+extern void cblas_zgeadd(enum CBLAS_LAYOUT layout, int rows, int cols, const void *alpha, const void *a, int lda, const void *beta, void *c, int ldc);
+
 // y = alpha x + y
 void cblas_saxpy(int n, float alpha, const float *x, int incx, float *y, int incy);
 
@@ -93,6 +223,26 @@ void cblas_caxpy_64(int64_t n, const void *alpha, const void *x, int64_t incx, v
 void cblas_zaxpy(int n, const void *alpha, const void *x, int incx, void *y, int incy);
 
 void cblas_zaxpy_64(int64_t n, const void *alpha, const void *x, int64_t incx, void *y, int64_t incy);
+
+// y = alpha x + beta y
+void cblas_saxpby(int n, float alpha, const float *x, int incx, float beta, float *y, int incy);
+
+void cblas_saxpby_64(int64_t n, float alpha, const float *x, int64_t incx, float beta, float *y, int64_t incy);
+
+// y = alpha x + beta y
+void cblas_daxpby(int n, double alpha, const double *x, int incx, double beta, double *y, int incy);
+
+void cblas_daxpby_64(int64_t n, double alpha, const double *x, int64_t incx, double beta, double *y, int64_t incy);
+
+// y = alpha x + beta y
+void cblas_caxpby(int n, const void *alpha, const void *x, int incx, const void *beta, void *y, int incy);
+
+void cblas_caxpby_64(int64_t n, const void *alpha, const void *x, int64_t incx, const void *beta, void *y, int64_t incy);
+
+// y = alpha x + beta y
+void cblas_zaxpby(int n, const void *alpha, const void *x, int incx, const void *beta, void *y, int incy);
+
+void cblas_zaxpby_64(int64_t n, const void *alpha, const void *x, int64_t incx, const void *beta, void *y, int64_t incy);
 
 // x = alpha x
 void cblas_sscal(int n, float alpha, float *x, int incx);
@@ -263,6 +413,26 @@ size_t cblas_icamax_64(int64_t n, const void *x, int64_t incx);
 size_t cblas_izamax(int n, const void *x, int incx);
 
 size_t cblas_izamax_64(int64_t n, const void *x, int64_t incx);
+
+// The index, from 0, of the first element with the least |re| + |im|
+size_t cblas_isamin(int n, const float *x, int incx);
+
+size_t cblas_isamin_64(int64_t n, const float *x, int64_t incx);
+
+// The index, from 0, of the first element with the least |re| + |im|
+size_t cblas_idamin(int n, const double *x, int incx);
+
+size_t cblas_idamin_64(int64_t n, const double *x, int64_t incx);
+
+// The index, from 0, of the first element with the least |re| + |im|
+size_t cblas_icamin(int n, const void *x, int incx);
+
+size_t cblas_icamin_64(int64_t n, const void *x, int64_t incx);
+
+// The index, from 0, of the first element with the least |re| + |im|
+size_t cblas_izamin(int n, const void *x, int incx);
+
+size_t cblas_izamin_64(int64_t n, const void *x, int64_t incx);
 
 // |re| + |im|
 float cblas_scabs1(const void *z);
@@ -744,6 +914,26 @@ void cblas_zgemmtr_64(enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, enum CBLAS
 // Queues cblas_zgemmtr on a stream, for arrays in GPU memory. 0 is success
 int tileblas_cuda_zgemmtr(void *stream, enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, enum CBLAS_TRANSPOSE transa, enum CBLAS_TRANSPOSE transb, int n, int k, const void *alpha, const void *a, int lda, const void *b, int ldb, const void *beta, void *c, int ldc);
 
+// The older name of gemmtr
+void cblas_sgemmt(enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, enum CBLAS_TRANSPOSE transa, enum CBLAS_TRANSPOSE transb, int n, int k, float alpha, const float *a, int lda, const float *b, int ldb, float beta, float *c, int ldc);
+
+void cblas_sgemmt_64(enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, enum CBLAS_TRANSPOSE transa, enum CBLAS_TRANSPOSE transb, int64_t n, int64_t k, float alpha, const float *a, int64_t lda, const float *b, int64_t ldb, float beta, float *c, int64_t ldc);
+
+// The older name of gemmtr
+void cblas_dgemmt(enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, enum CBLAS_TRANSPOSE transa, enum CBLAS_TRANSPOSE transb, int n, int k, double alpha, const double *a, int lda, const double *b, int ldb, double beta, double *c, int ldc);
+
+void cblas_dgemmt_64(enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, enum CBLAS_TRANSPOSE transa, enum CBLAS_TRANSPOSE transb, int64_t n, int64_t k, double alpha, const double *a, int64_t lda, const double *b, int64_t ldb, double beta, double *c, int64_t ldc);
+
+// The older name of gemmtr
+void cblas_cgemmt(enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, enum CBLAS_TRANSPOSE transa, enum CBLAS_TRANSPOSE transb, int n, int k, const void *alpha, const void *a, int lda, const void *b, int ldb, const void *beta, void *c, int ldc);
+
+void cblas_cgemmt_64(enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, enum CBLAS_TRANSPOSE transa, enum CBLAS_TRANSPOSE transb, int64_t n, int64_t k, const void *alpha, const void *a, int64_t lda, const void *b, int64_t ldb, const void *beta, void *c, int64_t ldc);
+
+// The older name of gemmtr
+void cblas_zgemmt(enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, enum CBLAS_TRANSPOSE transa, enum CBLAS_TRANSPOSE transb, int n, int k, const void *alpha, const void *a, int lda, const void *b, int ldb, const void *beta, void *c, int ldc);
+
+void cblas_zgemmt_64(enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, enum CBLAS_TRANSPOSE transa, enum CBLAS_TRANSPOSE transb, int64_t n, int64_t k, const void *alpha, const void *a, int64_t lda, const void *b, int64_t ldb, const void *beta, void *c, int64_t ldc);
+
 // C = alpha A B + beta C, or alpha B A + beta C from the right, where A is symmetric
 void cblas_ssymm(enum CBLAS_LAYOUT layout, enum CBLAS_SIDE side, enum CBLAS_UPLO uplo, int m, int n, float alpha, const float *a, int lda, const float *b, int ldb, float beta, float *c, int ldc);
 
@@ -951,6 +1141,31 @@ void cblas_ztrsm_64(enum CBLAS_LAYOUT layout, enum CBLAS_SIDE side, enum CBLAS_U
 
 // Queues cblas_ztrsm on a stream, for arrays in GPU memory. 0 is success
 int tileblas_cuda_ztrsm(void *stream, enum CBLAS_LAYOUT layout, enum CBLAS_SIDE side, enum CBLAS_UPLO uplo, enum CBLAS_TRANSPOSE transa, enum CBLAS_DIAG diag, int m, int n, const void *alpha, const void *a, int lda, void *b, int ldb);
+
+// C = clamp((((A - a_offset) (B - b_offset)^T + c_offset) c_mult + 2^20) >> 21, 0, 255), exactly.
+//
+// All are row-major: A is m x k, B is n x k and C is m x n. The offsets of A and B lie in 0..255.
+void tileblas_bnnm(int m, int n, int k, const uint8_t *a, int a_offset, int lda, const uint8_t *b, int b_offset, int ldb, uint8_t *c, int c_offset, int ldc, int c_mult);
+
+// C = alpha op(A) op(B) + beta C, where A and B hold bfloat16 numbers
+void cblas_sbgemm(enum CBLAS_LAYOUT layout, enum CBLAS_TRANSPOSE transa, enum CBLAS_TRANSPOSE transb, int m, int n, int k, float alpha, const uint16_t *a, int lda, const uint16_t *b, int ldb, float beta, float *c, int ldc);
+
+void cblas_sbgemm_64(enum CBLAS_LAYOUT layout, enum CBLAS_TRANSPOSE transa, enum CBLAS_TRANSPOSE transb, int64_t m, int64_t n, int64_t k, float alpha, const uint16_t *a, int64_t lda, const uint16_t *b, int64_t ldb, float beta, float *c, int64_t ldc);
+
+// C = alpha op(A) op(B) + beta C, where A and B hold bfloat16 numbers
+void cblas_gemm_bf16bf16f32(enum CBLAS_LAYOUT layout, enum CBLAS_TRANSPOSE transa, enum CBLAS_TRANSPOSE transb, int m, int n, int k, float alpha, const uint16_t *a, int lda, const uint16_t *b, int ldb, float beta, float *c, int ldc);
+
+void cblas_gemm_bf16bf16f32_64(enum CBLAS_LAYOUT layout, enum CBLAS_TRANSPOSE transa, enum CBLAS_TRANSPOSE transb, int64_t m, int64_t n, int64_t k, float alpha, const uint16_t *a, int64_t lda, const uint16_t *b, int64_t ldb, float beta, float *c, int64_t ldc);
+
+// C = alpha op(A) op(B) + beta C, where A and B hold IEEE half-precision numbers
+void cblas_shgemm(enum CBLAS_LAYOUT layout, enum CBLAS_TRANSPOSE transa, enum CBLAS_TRANSPOSE transb, int m, int n, int k, float alpha, const uint16_t *a, int lda, const uint16_t *b, int ldb, float beta, float *c, int ldc);
+
+void cblas_shgemm_64(enum CBLAS_LAYOUT layout, enum CBLAS_TRANSPOSE transa, enum CBLAS_TRANSPOSE transb, int64_t m, int64_t n, int64_t k, float alpha, const uint16_t *a, int64_t lda, const uint16_t *b, int64_t ldb, float beta, float *c, int64_t ldc);
+
+// C = alpha op(A) op(B) + beta C, where A and B hold IEEE half-precision numbers
+void cblas_gemm_f16f16f32(enum CBLAS_LAYOUT layout, enum CBLAS_TRANSPOSE transa, enum CBLAS_TRANSPOSE transb, int m, int n, int k, float alpha, const uint16_t *a, int lda, const uint16_t *b, int ldb, float beta, float *c, int ldc);
+
+void cblas_gemm_f16f16f32_64(enum CBLAS_LAYOUT layout, enum CBLAS_TRANSPOSE transa, enum CBLAS_TRANSPOSE transb, int64_t m, int64_t n, int64_t k, float alpha, const uint16_t *a, int64_t lda, const uint16_t *b, int64_t ldb, float beta, float *c, int64_t ldc);
 
 // The cause of a status, as text that is never freed.
 //

@@ -41,7 +41,7 @@ pub enum Language {
 
 /// What an error report needs to know of a routine.
 pub struct Routine {
-    /// Such as `dgemm`.
+    /// Such as `dgemm`, or the whole of a name that is our own.
     pub name: &'static str,
     /// The names of its CBLAS arguments.
     pub arguments: &'static [&'static str],
@@ -67,7 +67,8 @@ impl Routine {
         // SAFETY: the handlers get the arguments that the standard gives them. Our names are shorter than the buffer.
         unsafe {
             if language == Language::C {
-                let _ = write!(&mut name[..], "cblas_{}", self.name);
+                let prefix = if self.name.starts_with("tileblas_") { "" } else { "cblas_" };
+                let _ = write!(&mut name[..], "{prefix}{}", self.name);
                 (&raw mut ROW_MAJOR_STORAGE).write_volatile(0);
                 c_handler(naming)(position, name.as_ptr().cast(), c"".as_ptr());
             } else {
@@ -129,7 +130,7 @@ fn print(routine: &[u8], position: i64, culprit: Option<(Language, Refusal)>) {
 }
 
 fn is_option(name: &str) -> bool {
-    name.starts_with("trans") || ["uplo", "diag", "side"].contains(&name)
+    name.starts_with("trans") || ["order", "uplo", "diag", "side"].contains(&name)
 }
 
 /// The letter behind a refused option: an unknown one, or a transpose that the routine does not take.

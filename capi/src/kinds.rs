@@ -4,12 +4,17 @@
 //! |---|---|
 //! | `Layout`, `Trans`, `Uplo`, `Diag`, `Side` | The option, checked |
 //! | `SymmetricTrans`, `HermitianTrans` | A `Trans` that suits the symmetry of the result |
+//! | `AnyTrans` | A transpose, a conjugation, both or neither |
+//! | `Order` | A layout that Fortran passes too, as a letter |
 //! | `Size` | A `usize`; a negative one has been refused |
 //! | `Length` | A `usize`; a negative one has become 0, as in Level 1 |
 //! | `Int` | Any `isize` |
 //! | `Stride` | A leading dimension or increment, still to be checked against its operand |
 //! | `Scalar`, `Real` | `T`, `T::Real` |
 //! | `In`, `Out`, `RealOut` | `*const T`, `*mut T`, `*mut T::Real` |
+//! | `HalfIn` | `*const u16` |
+//! | `Transposes`, `Ints` | A list of either interface, whose entries are still to be read and checked |
+//! | `Ins`, `Outs` | `*const *const T`, `*const *mut T` |
 
 /// The element type of a precision; with `real`, that of its parts; with `pointee`, what C points at.
 #[rustfmt::skip]
@@ -30,6 +35,13 @@ macro_rules! element {
 macro_rules! c_type {
     (Layout $p:ident $int:ty) => { std::mem::MaybeUninit<crate::options::CBLAS_LAYOUT> };
     (Trans $p:ident $int:ty) => { std::mem::MaybeUninit<crate::options::CBLAS_TRANSPOSE> };
+    (Order $p:ident $int:ty) => { c_type!(Layout $p $int) };
+    (AnyTrans $p:ident $int:ty) => { c_type!(Trans $p $int) };
+    (Transposes $p:ident $int:ty) => { *const crate::options::CBLAS_TRANSPOSE };
+    (Ints $p:ident $int:ty) => { *const $int };
+    (Ins $p:ident $int:ty) => { *mut *const element!(pointee $p) };
+    (Outs $p:ident $int:ty) => { *mut *mut element!(pointee $p) };
+    (HalfIn $p:ident $int:ty) => { *const u16 };
     (SymmetricTrans $p:ident $int:ty) => { c_type!(Trans $p $int) };
     (HermitianTrans $p:ident $int:ty) => { c_type!(Trans $p $int) };
     (Uplo $p:ident $int:ty) => { std::mem::MaybeUninit<crate::options::CBLAS_UPLO> };
@@ -57,6 +69,10 @@ macro_rules! fortran_type {
     (In $p:ident) => { *const element!($p) };
     (Out $p:ident) => { *mut element!($p) };
     (RealOut $p:ident) => { *mut element!(real $p) };
+    (Ints $p:ident) => { *const std::ffi::c_int };
+    (Ins $p:ident) => { *mut *const element!($p) };
+    (Outs $p:ident) => { *mut *mut element!($p) };
+    (HalfIn $p:ident) => { *const u16 };
     ($option:ident $p:ident) => { *const std::ffi::c_char };
 }
 
@@ -73,6 +89,13 @@ macro_rules! read_type {
     (Out) => { *mut T };
     (RealOut) => { *mut read_type!(Real) };
     (Trans) => { crate::arguments::Code<crate::options::Trans> };
+    (AnyTrans) => { crate::arguments::Code<crate::options::AnyTrans> };
+    (Order) => { read_type!(Layout) };
+    (Transposes) => { crate::batch::Transposes };
+    (Ints) => { crate::batch::Ints };
+    (Ins) => { *mut *const T };
+    (Outs) => { *mut *mut T };
+    (HalfIn) => { *const u16 };
     (SymmetricTrans) => { read_type!(Trans) };
     (HermitianTrans) => { read_type!(Trans) };
     ($option:ident) => { crate::arguments::Code<tileblas::$option> };
@@ -83,6 +106,8 @@ macro_rules! read_type {
 macro_rules! checked {
     (Layout $arg:ident) => { checked!(option $arg, |_| true) };
     (Trans $arg:ident) => { checked!(option $arg, |_| true) };
+    (AnyTrans $arg:ident) => { checked!(option $arg, |_| true) };
+    (Order $arg:ident) => { checked!(option $arg, |_| true) };
     (Uplo $arg:ident) => { checked!(option $arg, |_| true) };
     (Diag $arg:ident) => { checked!(option $arg, |_| true) };
     (Side $arg:ident) => { checked!(option $arg, |_| true) };

@@ -3,7 +3,7 @@
 use tileblas::{Real, Scalar, VecMut, VecRef};
 
 /// `f32`, for the routines that exist in no other precision.
-trait Single: Scalar<Real = f32> {}
+pub trait Single: Scalar<Real = f32> {}
 impl Single for f32 {}
 
 /// The length of a vector for scal, asum and iamax, to which an increment that is not positive means no elements.
@@ -18,6 +18,13 @@ routines! {
         n: Length, alpha: Scalar, x: In, incx: Int, y: Out, incy: Int,
     ) -> Nothing, for [cblas fortran scipy numpy] |on| {
         on.axpy(alpha, VecRef::from_raw(x, n, incx), VecMut::from_raw(y, n, incy))?
+    }
+
+    /// y = alpha x + beta y
+    fn axpby<Scalar> [s saxpby, d daxpby, c caxpby, z zaxpby](
+        n: Length, alpha: Scalar, x: In, incx: Int, beta: Scalar, y: Out, incy: Int,
+    ) -> Nothing, for [cblas fortran] {
+        tileblas::axpby(alpha, VecRef::from_raw(x, n, incx), beta, VecMut::from_raw(y, n, incy))?
     }
 
     /// x = alpha x
@@ -102,6 +109,13 @@ routines! {
         n: Length, x: In, incx: Int,
     ) -> Index, for [cblas fortran fortran_sub scipy] |on| {
         on.iamax(VecRef::from_raw(x, forward(n, incx), incx))
+    }
+
+    /// The index, from 0, of the first element with the least |re| + |im|
+    fn iamin<Scalar> [s isamin, d idamin, c icamin, z izamin](
+        n: Length, x: In, incx: Int,
+    ) -> Index, for [cblas fortran] {
+        tileblas::iamin(VecRef::from_raw(x, forward(n, incx), incx))
     }
 
     /// |re| + |im|

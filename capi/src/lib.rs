@@ -8,12 +8,15 @@ mod stamp;
 mod symbols;
 
 mod arguments;
+mod batch;
 mod control;
+mod copies;
 mod displaced;
 mod handlers;
 mod level1;
 mod level2;
 mod level3;
+mod narrow;
 mod operands;
 mod options;
 mod status;

@@ -5,7 +5,7 @@
 use tileblas::{BandRef, Layout, MatMut, MatRef, PackedRef, Scalar, Uplo, VecMut, VecRef};
 
 use crate::arguments::{Named, Refusal};
-use crate::options::Trans;
+use crate::options::{AnyTrans, Trans};
 
 /// A view that can be transposed.
 pub trait Op {
@@ -31,13 +31,13 @@ macro_rules! ops {
 ops!(MatRef BandRef PackedRef);
 
 #[inline(always)]
-fn leading_dimension(ld: Named, layout: Layout, (rows, cols): (usize, usize)) -> Result<usize, Refusal> {
+pub fn leading_dimension(ld: Named, layout: Layout, (rows, cols): (usize, usize)) -> Result<usize, Refusal> {
     ld.at_least(if layout == Layout::ColMajor { rows } else { cols }.max(1))
 }
 
 /// A matrix that is read.
 #[inline(always)]
-pub unsafe fn matrix<T: Scalar>(
+pub unsafe fn matrix<T: Copy>(
     layout: Layout,
     shape: (usize, usize),
     a: *const T,
@@ -60,9 +60,37 @@ pub unsafe fn op<T: Scalar>(
     Ok(unsafe { matrix(layout, trans.shape(rows, cols), a, ld) }?.op(trans))
 }
 
+/// As [`op`], but for any conjugation.
+#[inline(always)]
+pub unsafe fn real_op<T: Copy>(
+    layout: Layout,
+    trans: AnyTrans,
+    (rows, cols): (usize, usize),
+    a: *const T,
+    ld: Named,
+) -> Result<MatRef<'static, T>, Refusal> {
+    // SAFETY: the caller's promise.
+    let a = unsafe { matrix(layout, trans.real().shape(rows, cols), a, ld) }?;
+    Ok(if trans.transposes { a.transposed() } else { a })
+}
+
+/// As [`op`], for an extension.
+#[inline(always)]
+pub unsafe fn any_op<T: Scalar>(
+    layout: Layout,
+    trans: AnyTrans,
+    shape: (usize, usize),
+    a: *const T,
+    ld: Named,
+) -> Result<MatRef<'static, T>, Refusal> {
+    // SAFETY: the caller's promise.
+    let a = unsafe { real_op(layout, trans, shape, a, ld) }?;
+    Ok(if trans.conjugates { a.conjugated() } else { a })
+}
+
 /// A matrix that is written.
 #[inline(always)]
-pub unsafe fn matrix_mut<T: Scalar>(
+pub unsafe fn matrix_mut<T: Copy>(
     layout: Layout,
     shape: (usize, usize),
     a: *mut T,

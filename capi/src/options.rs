@@ -20,6 +20,8 @@ pub enum CBLAS_TRANSPOSE {
     CblasNoTrans = 111,
     CblasTrans = 112,
     CblasConjTrans = 113,
+    /// Only the extensions take it.
+    CblasConjNoTrans = 114,
 }
 
 /// The triangle that is stored.
@@ -65,6 +67,21 @@ impl Trans {
     }
 }
 
+/// What `op(A)` stands for in the extensions, where OpenBLAS also lets it conjugate without transposing.
+#[derive(Clone, Copy)]
+pub struct AnyTrans {
+    pub transposes: bool,
+    pub conjugates: bool,
+}
+
+impl AnyTrans {
+    /// The same without the conjugation.
+    #[inline(always)]
+    pub fn real(self) -> Trans {
+        if self.transposes { Trans::Transpose } else { Trans::None }
+    }
+}
+
 /// An option's spellings.
 pub trait Choice: Copy + 'static {
     /// The CBLAS number of the first value. The others follow it.
@@ -81,6 +98,16 @@ impl Choice for Layout {
 impl Choice for Trans {
     const FIRST: c_int = CBLAS_TRANSPOSE::CblasNoTrans as c_int;
     const VALUES: &[(u8, Self)] = &[(b'N', Self::None), (b'T', Self::Transpose), (b'C', Self::Adjoint)];
+}
+
+impl Choice for AnyTrans {
+    const FIRST: c_int = Trans::FIRST;
+    const VALUES: &[(u8, Self)] = &[
+        (b'N', Self { transposes: false, conjugates: false }),
+        (b'T', Self { transposes: true, conjugates: false }),
+        (b'C', Self { transposes: true, conjugates: true }),
+        (b'R', Self { transposes: false, conjugates: true }),
+    ];
 }
 
 impl Choice for Uplo {

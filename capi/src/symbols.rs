@@ -48,6 +48,14 @@ macro_rules! export {
         either_convention!(fortran_64 $name "_64_" Suffixed $p);
     };
 
+    // A routine whose standard names are relays, which `displaced/geadd.rs` explains.
+    (relayed $name:ident $p:ident $signature:tt) => {
+        c_symbol!(cblas ["tileblas_" $name ""] Plain $p $signature);
+        c_symbol!(cblas_64 ["cblas_" $name "_64"] Suffixed $p $signature []);
+        fortran_symbol!(fortran ["tileblas_" $name "_"] Plain $p $signature);
+        fortran_symbol!(fortran_64 ["" $name "_64_"] Suffixed $p $signature);
+    };
+
     // The names that wheels call.
     (numpy $name:ident $p:ident $signature:tt) => {
         c_symbol!(numpy1 ["cblas_" $name "64_"] Suffixed $p $signature ["cbindgen:ignore"]);

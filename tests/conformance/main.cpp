@@ -18,10 +18,10 @@ class Filter {
     explicit Filter(const Options &options) : options(options) {}
 
     bool selects(const Routine &routine, const Aspect &aspect) {
-        const std::string level = text("level", routine.level);
+        const std::string level = routine.section();
         const bool named = mentions(options.routines, {routine.name, routine.stem, level});
-        const bool wanted = mentions(options.only, {aspect.name, group(aspect)});
-        const bool unwanted = mentions(options.skip, {aspect.name, group(aspect)});
+        const bool wanted = mentions(options.only, {aspect.name, group(routine, aspect)});
+        const bool unwanted = mentions(options.skip, {aspect.name, group(routine, aspect)});
         return (named || options.routines.empty()) && (wanted || options.only.empty()) && !unwanted;
     }
 
@@ -31,8 +31,8 @@ class Filter {
             for (const std::string &word : *words) require(matched.contains(&word), "no test is called ", word);
     }
 
-    static const char *group(const Aspect &aspect) {
-        return aspect.demands & BeyondReference ? "beyond_reference" : "reference";
+    static const char *group(const Routine &routine, const Aspect &aspect) {
+        return aspect.demands & BeyondReference || routine.is(Extension) ? "beyond_reference" : "reference";
     }
 
   private:
@@ -60,8 +60,9 @@ const Aspect names{"names", [](const Routine &) { return true; }, nullptr};
 
 std::vector<Test> select_tests(const Options &options) {
     std::vector<Aspect> aspects{names};
-    for (const auto &some : {argument_aspects(), value_aspects(), memory_aspects(), error_aspects(),
-                             reduction_aspects(), rotation_aspects(), auxiliary_aspects()})
+    for (const auto &some :
+         {argument_aspects(), value_aspects(), memory_aspects(), error_aspects(), reduction_aspects(),
+          rotation_aspects(), auxiliary_aspects(), batch_aspects(), extension_aspects()})
         aspects.insert(aspects.end(), some.begin(), some.end());
 
     Filter filter(options);
@@ -96,6 +97,7 @@ Verdict run(const Options &options, const Library &library, const Test &test) {
     const auto &[routine, aspect] = test;
     const Memory memory = options.cuda || options.device_pointers ? Memory::Gpu : Memory::Host;
     if (memory == Memory::Gpu && (routine.level < 3 || aspect.demands & (HostMemory | CpuArithmetic))) return Skipped;
+    if (memory == Memory::Gpu && routine.is(Extension)) return Skipped;
     if (gpu_is_forced() && routine.level == 3 && aspect.demands & CpuArithmetic) return Skipped;
 
     std::vector<Symbol> present;
@@ -151,7 +153,8 @@ int main(int argc, char **argv) try {
     const std::vector<Test> tests = select_tests(options);
     if (!options.list) return run_all(options, tests);
     for (const auto &[routine, aspect] : tests)
-        std::puts(text(routine.name, ' ', aspect.name, " level", routine.level, ' ', Filter::group(aspect)).c_str());
+        std::puts(
+            text(routine.name, ' ', aspect.name, ' ', routine.section(), ' ', Filter::group(routine, aspect)).c_str());
     return 0;
 } catch (const std::exception &error) {
     std::fprintf(stderr, "conformance: %s\n", error.what());

@@ -8,7 +8,7 @@ namespace {
 
 constexpr char usage[] = R"(usage: conformance --library PATH [OPTION...] [ROUTINE...]
 
-ROUTINE is a name (dgemm), a family (gemm) or a level (level3). The default is all of them.
+ROUTINE is a name (dgemm), a family (gemm) or a level (level3), or `extensions`. The default is all of them.
 
   --only ASPECT      run only this aspect, or `reference` or `beyond_reference`; may be repeated
   --skip ASPECT      leave it out; may be repeated

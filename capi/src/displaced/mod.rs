@@ -4,6 +4,7 @@
 
 #[cfg(target_arch = "x86_64")]
 pub mod complex_result;
+mod geadd;
 mod integers;
 mod loader;
 

@@ -119,13 +119,15 @@ template <bool beyond_reference> void empty(Tester &t) {
         if ((conjugates_vectors(t.routine) && c.row_major() && c.transa == 'C') == beyond_reference) t.run(c);
 }
 
+/// Thousands of rotations or scalings of one element would leave no useful bound.
+bool compounds(const Routine &routine) { return routine.stem.starts_with("rot") || routine.stem == "axpby"; }
+
 void increments(Tester &t) {
     for (const Index incx : {-3, -1, 0, 1, 2})
         for (const Index incy : {-2, -1, 0, 1, 3}) {
             const bool repeats = incx == 0 || incy == 0;
             if (repeats && t.routine.level > 1) continue;
-            // Thousands of rotations of one element would leave no useful bound.
-            for (Case &c : t.draw(3, !(repeats && t.routine.stem.starts_with("rot")))) {
+            for (Case &c : t.draw(3, !(repeats && compounds(t.routine)))) {
                 c.spacing[X] = incx;
                 c.spacing[Y] = incy;
                 t.run(c.n > 100 ? with_integers(c, t.random) : c);
@@ -135,7 +137,7 @@ void increments(Tester &t) {
 
 /// Threads may share strided work, but not the updates of one element.
 void large_increments(Tester &t) {
-    const bool may_repeat = t.routine.level == 1 && !t.routine.stem.starts_with("rot");
+    const bool may_repeat = t.routine.level == 1 && !compounds(t.routine);
     for (const Index incy : {2, 0}) {
         if (incy == 0 && !(may_repeat && t.routine.takes("incy"))) continue;
         Case c = with_integers(t.draw(Large), t.random);

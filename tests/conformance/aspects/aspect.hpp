@@ -20,8 +20,8 @@ struct Aspect {
 };
 
 inline bool has_arrays(const Routine &routine) { return routine.problem != nullptr; }
-inline bool above_level1(const Routine &routine) { return routine.level > 1; }
+inline bool above_level1(const Routine &routine) { return routine.level > 1 && has_arrays(routine); }
 inline bool solves(const Routine &routine) { return routine.is(Solves); }
 
 std::vector<Aspect> argument_aspects(), value_aspects(), memory_aspects(), error_aspects(), reduction_aspects(),
-    rotation_aspects(), auxiliary_aspects();
+    rotation_aspects(), auxiliary_aspects(), batch_aspects(), extension_aspects();

@@ -7,7 +7,8 @@ namespace {
 std::vector<BadArgument> bad_arguments(const Case &c) {
     const Problem problem = c.routine->problem(c);
     std::vector<BadArgument> found;
-    for (std::size_t index = c.symbol->fortran(); index < c.routine->parameters.size(); ++index) {
+    for (std::size_t index = c.symbol->fortran() && c.routine->takes("layout"); index < c.routine->parameters.size();
+         ++index) {
         const Parameter &parameter = c.routine->parameters[index];
         if (parameter.kind == Parameter::Option) {
             found.push_back({index, '?'});

@@ -90,7 +90,7 @@ std::vector<Aspect> memory_aspects() {
     return {
         {"last_columns", [](const Routine &r) { return r.level == 2; }, last_columns},
         {"aliased", can_alias, aliased},
-        {"interleaved", writes_arrays, interleaved},
+        {"interleaved", [](const Routine &r) { return writes_arrays(r) && !r.has_halves(); }, interleaved},
         {"fenced", writes_arrays, fenced, HostMemory},
         {"far", has_arrays, far, BeyondReference | HostMemory},
         {"null_operands", has_arrays, null_operands, BeyondReference},

@@ -56,6 +56,19 @@ void first_maximum(Tester &t) {
         }
 }
 
+/// The same for minima. Lanes past the end must not count as zeros.
+void first_minimum(Tester &t) {
+    for (const Value rival : std::array<Value, 3>{{{-0.5, 0.25}, NAN, INFINITY}})
+        for (Case &c : t.draw(60, 12, 1)) {
+            c.spacing[X] = std::abs(c.spacing[X]);
+            c.data = Data::Integers;
+            c.plants = {anywhere(t, c, {0.5, -0.25}), anywhere(t, c, rival), anywhere(t, c, rival)};
+            if (t.random.between(0, 3) == 0) c.plants = {{X, 0, rival}, anywhere(t, c, rival)};
+            c.forbidden_flags = 0;
+            t.run(c);
+        }
+}
+
 bool is_nrm2(const Routine &routine) { return routine.stem == "nrm2"; }
 
 } // namespace
@@ -66,5 +79,6 @@ std::vector<Aspect> reduction_aspects() {
         {"mixed_range", is_nrm2, mixed_range, BeyondReference},
         {"nan_beats_inf", is_nrm2, nan_beats_inf},
         {"first_maximum", [](const Routine &r) { return r.stem == "amax"; }, first_maximum},
+        {"first_minimum", [](const Routine &r) { return r.stem == "amin"; }, first_minimum},
     };
 }

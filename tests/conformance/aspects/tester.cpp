@@ -20,6 +20,10 @@ constexpr Range size_ranges[3][3] = {
 /// Prime, so that thinning does not fall in step with a loop over options.
 constexpr int quick_thinning = 7;
 
+bool has_layouts(const Routine &routine, const Symbol &symbol) {
+    return routine.takes("order") || (routine.takes("layout") && !symbol.fortran());
+}
+
 /// Roughly the multiplications in a case of Level 2 or 3.
 Index work(const Case &c) {
     const Problem problem = c.routine->problem(c);
@@ -66,7 +70,7 @@ Case Tester::complete(Case c, Scale scale) {
         if (parameter.kind == Stride && parameter.role >= X)
             c.spacing[parameter.role] = contiguous ? 1 : random.pick(std::array{-3, -2, -1, 1, 2, 3});
     }
-    c.layout = c.symbol->fortran() || routine.level == 1 || random.coin() ? 'C' : 'R';
+    c.layout = !has_layouts(routine, *c.symbol) || random.coin() ? 'C' : 'R';
     // The widths of bands, from none to more than the matrix has.
     if (routine.level == 2)
         for (Index *width : {&c.k, &c.kl, &c.ku}) *width = random.between(scale == Large ? *width / 2 : 0, *width);
@@ -90,7 +94,7 @@ std::vector<Case> Tester::draw(int small, int medium, int large) {
 std::vector<Case> Tester::variants(Scale scale) {
     std::vector<Case> cases{Case{}};
     for (const Parameter &parameter : routine.parameters) {
-        if (parameter.kind != Option || parameter.name == "layout") continue;
+        if (parameter.kind != Option || parameter.option == &Case::layout) continue;
         std::vector<Case> extended;
         for (const Case &c : cases)
             for (const char letter : routine.choices(parameter)) extended.emplace_back(c).*parameter.option = letter;
@@ -103,7 +107,7 @@ std::vector<Case> Tester::variants(Scale scale) {
 std::vector<Case> Tester::through_every_name(const Case &c) const {
     std::vector<Case> cases;
     for (const Symbol &symbol : symbols)
-        for (const char layout : std::string_view(symbol.fortran() || routine.level == 1 ? "C" : "CR")) {
+        for (const char layout : std::string_view(has_layouts(routine, symbol) ? "CR" : "C")) {
             Case &copy = cases.emplace_back(c);
             copy.symbol = &symbol;
             copy.layout = layout;

@@ -14,7 +14,7 @@ enum Scale {
 class Tester {
   public:
     Tester(const Routine &routine, std::vector<Symbol> symbols, Memory memory, bool quick, std::uint64_t seed)
-        : routine(routine), symbols(std::move(symbols)), random(seed), memory(memory), quick(quick) {}
+        : routine(routine), symbols(std::move(symbols)), random(seed), quick(quick), memory(memory) {}
 
     /// A valid case with work to do. Its name, options, sizes, strides, scalars and placement are random.
     Case draw(Scale scale);
@@ -32,12 +32,12 @@ class Tester {
     /// Those that the library has.
     const std::vector<Symbol> symbols;
     Random random;
+    const bool quick;
 
   private:
     /// Draws everything but the options.
     Case complete(Case c, Scale scale);
 
     const Memory memory;
-    const bool quick;
     int offered = 0;
 };

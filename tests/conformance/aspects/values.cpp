@@ -97,6 +97,7 @@ void flush_to_zero(Tester &t) {
 }
 
 bool multiplies_arrays(const Routine &routine) {
+    if (!has_arrays(routine) || routine.is(Copies) || routine.has_halves()) return false;
     return routine.level > 1 ? !solves(routine) : routine.returns == Returns::Element;
 }
 
@@ -107,10 +108,10 @@ std::vector<Aspect> value_aspects() {
         {"non_finite", has_arrays, non_finite},
         {"zero_times_nan", [](const Routine &r) { return r.is(KeepsZeros); }, zero_times_nan},
         {"always_multiplies", [](const Routine &r) { return r.stem == "scal"; }, always_multiplies},
-        {"graded", [](const Routine &r) { return has_arrays(r) && !solves(r); }, graded},
+        {"graded", [](const Routine &r) { return has_arrays(r) && !solves(r) && !r.is(Float16); }, graded},
         {"ill_conditioned", solves, ill_conditioned},
         {"subnormal_diagonal", solves, subnormal_diagonal, BeyondReference},
-        {"rounding", has_arrays, rounding, HostMemory},
+        {"rounding", [](const Routine &r) { return has_arrays(r) && !r.is(Bfloat16); }, rounding, HostMemory},
         {"flush_to_zero", multiplies_arrays, flush_to_zero, CpuArithmetic},
     };
 }

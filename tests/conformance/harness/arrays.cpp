@@ -9,12 +9,15 @@ namespace {
 constexpr Index margin = 256;
 
 /// Eight bytes of signalling NaN.
-std::uint64_t poison(Precision precision) { return precision.single ? 0x7fa0dead7fa0dead : 0x7ff4deaddeaddead; }
+std::uint64_t poison(Precision precision) {
+    if (precision.half_fraction) return precision.half_fraction == 7 ? 0x7fad7fad7fad7fad : 0x7dad7dad7dad7dad;
+    return precision.single ? 0x7fa0dead7fa0dead : 0x7ff4deaddeaddead;
+}
 
 void fill_with_poison(Precision precision, std::byte *begin, std::byte *end) {
     const std::uint64_t pattern = poison(precision);
     for (; end - begin >= 8; begin += 8) std::memcpy(begin, &pattern, 8);
-    if (begin < end) std::memcpy(begin, &pattern, 4);
+    if (begin < end) std::memcpy(begin, &pattern, end - begin);
 }
 
 /// Returns `end` if all is poison.
@@ -113,7 +116,8 @@ Matrix Array::load() const {
 }
 
 Arrays::Arrays(const Case &c, const Problem &problem) {
-    for (const Operand &operand : problem.operands) all.push_back({operand, c.precision, c.row_major()});
+    for (const Operand &operand : problem.operands)
+        all.push_back({operand, operand.written ? c.precision : c.routine->input_precision(), c.row_major()});
     std::vector<Array *> shared;
     for (Array &array : all) {
         choose_stride(c, array);
@@ -127,7 +131,8 @@ Arrays::Arrays(const Case &c, const Problem &problem) {
 
 void Arrays::place(const Case &c, const std::vector<Array *> &group) {
     const Extent elements = span(group);
-    const Index bytes = elements.end - elements.begin, shift = c.shift * c.precision.real().bytes();
+    const Precision precision = group.front()->precision;
+    const Index bytes = elements.end - elements.begin, shift = c.shift * precision.real().bytes();
     const Index room = bytes + shift + margin;
     const auto region = sparse(c) ? std::make_shared<Region>(room) : reused_region(buffers.size(), room);
     const Index begin = c.at_end ? region->size - shift - bytes : shift;
@@ -142,7 +147,7 @@ void Arrays::place(const Case &c, const std::vector<Array *> &group) {
     if (sparse(c)) buffer.extents = pages_with_elements(*group.front());
     else buffer.extents = {{std::max<Index>(begin - margin, 0), std::min(begin + bytes + margin, region->size)}};
     for (const Extent &extent : buffer.extents) {
-        fill_with_poison(c.precision, region->own + extent.begin, region->own + extent.end);
+        fill_with_poison(precision, region->own + extent.begin, region->own + extent.end);
         if (written && sparse(c)) region->unprotect(extent.begin, extent.end);
     }
     buffers.push_back(std::move(buffer));

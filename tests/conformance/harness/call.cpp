@@ -13,7 +13,7 @@ namespace {
 using enum Parameter::Kind;
 
 /// Fortran has no layout.
-std::size_t first_parameter(const Case &c) { return c.routine->level > 1 && c.symbol->fortran(); }
+std::size_t first_parameter(const Case &c) { return c.routine->takes("layout") && c.symbol->fortran(); }
 
 /// An option's letter, a size or a stride, unless the case puts a bad one in its place.
 Index integer_argument(const Case &c, const Arrays &arrays, std::size_t index) {
@@ -65,7 +65,7 @@ void check_error_report(const Case &c, const ErrorReport &report) {
     require(report.calls == 1, "called the error handler ", report.calls, " times");
     require(!c.symbol->fortran() || !report.through_cblas, "called cblas_xerbla from a Fortran name");
     // The reference CBLAS leaves most checks to the Fortran routine, which does not count the layout.
-    const Index position = Index(c.bad.front().index) + report.through_cblas;
+    const Index position = Index(c.bad.front().index) + (report.through_cblas || c.routine->takes("order"));
     require(report.position == position, "reported position ", report.position, ", expected ", position);
     const std::string name = (report.through_cblas ? "cblas_" : "") + c.routine->name;
     require(report.routine == name || report.routine == name + "_64", "reported the routine as '", report.routine, "'");

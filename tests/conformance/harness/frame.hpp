@@ -28,7 +28,7 @@ class Frame {
     Index call_for_integer();
 
   private:
-    static constexpr std::size_t max_words = 16;
+    static constexpr std::size_t max_words = 20;
 
     template <class Result, std::size_t... i> Result call(std::index_sequence<i...>) const {
         using Function = Result(double, double, decltype(i)...);

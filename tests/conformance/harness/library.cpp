@@ -10,6 +10,7 @@ Library::Library(const std::string &path) : handle(dlopen(path.c_str(), RTLD_NOW
 void *Library::find(const std::string &name) const { return dlsym(handle, name.c_str()); }
 
 std::vector<Symbol> Library::standard_symbols(const Routine &routine) const {
+    if (routine.name.starts_with("tileblas_")) return {{routine.name, Convention::Cblas, false, find(routine.name)}};
     const bool fortran_only = routine.stem == "lsame" || routine.stem == "xerbla_array";
     const bool complex_result = routine.returns == Returns::Element && routine.precision.complex;
     std::vector<Symbol> symbols;
@@ -21,7 +22,7 @@ std::vector<Symbol> Library::standard_symbols(const Routine &routine) const {
         if (!fortran_only) add("cblas_" + routine.name + (complex_result ? "_sub" : "") + suffix, Convention::Cblas);
         add(routine.name + suffix + "_", Convention::Fortran);
         // The standard list has scabs1sub and dcabs1sub only with the suffix.
-        if (routine.returns != Returns::Nothing && (wide || routine.stem != "cabs1"))
+        if (routine.returns != Returns::Nothing && !routine.is(Extension) && (wide || routine.stem != "cabs1"))
             add(routine.name + "sub" + suffix + "_", Convention::Subroutine);
     }
     return symbols;

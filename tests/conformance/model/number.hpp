@@ -18,16 +18,22 @@ static_assert(LDBL_MANT_DIG >= DBL_MANT_DIG + 11 && LDBL_MAX_EXP > 2 * DBL_MAX_E
 struct Precision {
     bool single;
     bool complex;
+    /// Unless it is 0, numbers are real and are stored in 16 bits, of which this many are the fraction.
+    int half_fraction = 0;
 
-    Precision real() const { return {single, false}; }
-    Index bytes() const { return (single ? 4 : 8) * (complex ? 2 : 1); }
+    Precision real() const { return {single, false, half_fraction}; }
+    Index bytes() const { return (half_fraction ? 2 : single ? 4 : 8) * (complex ? 2 : 1); }
     double epsilon() const { return single ? FLT_EPSILON : DBL_EPSILON; }
     double largest() const { return single ? FLT_MAX : DBL_MAX; }
     double least_normal() const { return single ? FLT_MIN : DBL_MIN; }
     double least_subnormal() const { return single ? FLT_TRUE_MIN : DBL_TRUE_MIN; }
 
-    Value load(const void *from) const { return single ? load_as<float>(from) : load_as<double>(from); }
-    void store(void *to, Value x) const { single ? store_as<float>(to, x) : store_as<double>(to, x); }
+    Value load(const void *from) const {
+        return half_fraction ? load_half(from) : single ? load_as<float>(from) : load_as<double>(from);
+    }
+    void store(void *to, Value x) const {
+        half_fraction ? store_half(to, x.real()) : single ? store_as<float>(to, x) : store_as<double>(to, x);
+    }
     Value round(Value x) const {
         std::byte cell[sizeof x];
         store(cell, x);
@@ -35,6 +41,26 @@ struct Precision {
     }
 
   private:
+    int half_bias() const { return (1 << (14 - half_fraction)) - 1; }
+    double load_half(const void *from) const {
+        std::uint16_t bits;
+        std::memcpy(&bits, from, sizeof bits);
+        const int one = 1 << half_fraction, exponent = (bits & 0x7fff) / one, fraction = bits % one;
+        const double size = exponent > 2 * half_bias() ? (fraction ? NAN : INFINITY)
+                                                       : std::ldexp(exponent ? one + fraction : 2 * fraction,
+                                                                    exponent - half_bias() - half_fraction);
+        return bits >> 15 ? -size : size;
+    }
+    /// Truncates a number that is zero, normal in 16 bits or not finite.
+    void store_half(void *to, double x) const {
+        const int one = 1 << half_fraction;
+        std::uint16_t bits = std::signbit(x) << 15;
+        if (!std::isfinite(x)) bits |= (2 * half_bias() + 1) * one + (std::isnan(x) ? one / 2 : 0);
+        else if (x != 0)
+            bits |=
+                (std::ilogb(x) + half_bias() - 1) * one + int(std::ldexp(std::abs(x), half_fraction - std::ilogb(x)));
+        std::memcpy(to, &bits, sizeof bits);
+    }
     template <class Real> Value load_as(const void *from) const {
         Real re, im = 0;
         std::memcpy(&re, from, sizeof re);

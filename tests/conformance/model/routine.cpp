@@ -19,6 +19,8 @@ Parameter stride(std::string_view name, Role role) { return {.name = name, .kind
 /// The words that signatures are written in.
 const Parameter vocabulary[] = {
     option("layout", &Case::layout, "RC", 101),
+    option("order", &Case::layout, "RC", 101),
+    option("any_trans", &Case::transa, "NTCR", 111),
     option("trans", &Case::transa, "NTC", 111),
     option("transa", &Case::transa, "NTC", 111),
     option("transb", &Case::transb, "NTC", 111),
@@ -65,6 +67,8 @@ std::vector<Parameter> parse(const std::string &signature) {
 
 const Operand &Problem::operator[](Role role) const { return *std::ranges::find(operands, role, &Operand::role); }
 
+std::string Routine::section() const { return is(Extension) ? "extensions" : text("level", level); }
+
 bool Routine::takes(std::string_view parameter) const {
     return std::ranges::count(parameters, parameter, &Parameter::name) > 0;
 }
@@ -81,11 +85,13 @@ std::vector<Routine> all_routines() {
     int level = 0;
     for (const auto &families : {level1_families(), level2_families(), level3_families()}) {
         ++level;
-        for (const Family &family : families)
+        for (const Family &family : families) {
+            const bool adds_layout = level > 1 && !family.signature.starts_with("order");
             for (int p = 0; p < 4; ++p)
                 if (const char *prefix = family.prefixes[p])
                     routines.push_back({family, text(prefix, family.stem), level, precisions[p],
-                                        parse(text(level > 1 ? "layout " : "", family.signature))});
+                                        parse(text(adds_layout ? "layout " : "", family.signature))});
+        }
     }
     return routines;
 }

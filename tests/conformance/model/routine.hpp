@@ -69,6 +69,13 @@ enum Trait {
     InPlace = 4,
     /// Subtracts or takes roots, so directed rounding does not bound its result from one side.
     NotMonotone = 8,
+    /// Not in the standard.
+    Extension = 16,
+    /// Multiplies no two arrays together.
+    Copies = 32,
+    /// Its factors hold bfloat16 numbers, or IEEE half-precision ones.
+    Bfloat16 = 64,
+    Float16 = 128,
 };
 
 /// A row of the tables in routines/.
@@ -94,10 +101,17 @@ struct Routine : Family {
     std::string name;
     int level;
     Precision precision;
-    /// In Levels 2 and 3 the first is the layout, which Fortran lacks.
+    /// In Levels 2 and 3 the first is the layout, which Fortran lacks, or the order, which it has.
     std::vector<Parameter> parameters;
 
     bool is(Trait trait) const { return traits & trait; }
+    bool has_halves() const { return is(Bfloat16) || is(Float16); }
+    /// Of the arrays that it only reads.
+    Precision input_precision() const {
+        return {precision.single, precision.complex, is(Bfloat16) ? 7 : is(Float16) ? 10 : 0};
+    }
+    /// The heading under which it is listed: `extensions`, or its level.
+    std::string section() const;
     bool takes(std::string_view parameter) const;
     /// The letters that are valid for an option.
     std::string_view choices(const Parameter &option) const;

@@ -20,6 +20,11 @@ struct Estimate {
     }
 };
 
+/// alpha x + beta y, where a zero factor leaves its term out.
+inline Estimate combine(Value alpha, const Estimate &x, Value beta, const Estimate &y) {
+    return (alpha == 0.0 ? Estimate() : Estimate(alpha) * x) + (beta == 0.0 ? Estimate() : Estimate(beta) * y);
+}
+
 /// The sum of x[i] y[i].
 Estimate dot(const Value *x, const Value *y, Index n, bool complex);
 

@@ -17,6 +17,11 @@ Problem scal(const Case &c) { return {{updated(c, X)}, c.n <= 0 || c.spacing[X] 
 Problem copy(const Case &c) { return {{input(c, X), {Y, column(c.n), false, true}}, c.n <= 0}; }
 Problem axpy(const Case &c) { return {{{X, column(c.n), c.alpha != 0.0}, updated(c, Y)}, c.n <= 0 || c.alpha == 0.0}; }
 
+Problem axpby(const Case &c) {
+    return {{{X, column(c.n), c.alpha != 0.0}, {Y, column(c.n), c.beta != 0.0, true}},
+            c.n <= 0 || (c.alpha == 0.0 && c.beta == 1.0)};
+}
+
 /// Runs `step(x[i], y[i])` as the sequential loop would: a zero increment visits one element n times.
 template <class Step>
 void check_loop(const Case &c, const Problem &problem, const Outcome &outcome, Index terms_per_step, Step step) {
@@ -48,6 +53,10 @@ void check_swap(const Case &c, const Problem &problem, const Outcome &outcome) {
 
 void check_axpy(const Case &c, const Problem &problem, const Outcome &outcome) {
     check_loop(c, problem, outcome, 1, [&](Estimate &x, Estimate &y) { y = y + Estimate(c.alpha) * x; });
+}
+
+void check_axpby(const Case &c, const Problem &problem, const Outcome &outcome) {
+    check_loop(c, problem, outcome, 2, [&](Estimate &x, Estimate &y) { y = combine(c.alpha, x, c.beta, y); });
 }
 
 void check_rotation(const Case &c, const Problem &problem, const Outcome &outcome, const Rotm &h) {
@@ -121,10 +130,10 @@ void check_asum(const Case &c, const Problem &problem, const Outcome &outcome) {
 }
 
 /// Counts from 1, and gives 0 if there is nothing to search.
-void check_iamax(const Case &c, const Problem &problem, const Outcome &outcome) {
+template <int sign> void check_search(const Case &c, const Problem &problem, const Outcome &outcome) {
     const auto size = [&](Index i) {
         const Value x = outcome.before[X](i);
-        return c.precision.round(std::abs(x.real()) + std::abs(x.imag())).real();
+        return sign * c.precision.round(std::abs(x.real()) + std::abs(x.imag())).real();
     };
     Index best = 0;
     for (Index i = 1; i < c.n && !problem.idle; ++i)
@@ -153,7 +162,15 @@ std::vector<Family> level1_families() {
         {"sdsdot", {""}, "n sb x incx y incy", reads_both, check_dsdot, KeepsZeros, Real},
         {"nrm2", norms, "n x incx", reads_x, check_nrm2, NotMonotone, Real},
         {"asum", norms, "n x incx", reads_x_forwards, check_asum, 0, Real},
-        {"amax", {"is", "id", "ic", "iz"}, "n x incx", reads_x_forwards, check_iamax, NotMonotone, Position},
+        {"amax", {"is", "id", "ic", "iz"}, "n x incx", reads_x_forwards, check_search<1>, NotMonotone, Position},
+        {"amin",
+         {"is", "id", "ic", "iz"},
+         "n x incx",
+         reads_x_forwards,
+         check_search<-1>,
+         NotMonotone | Extension,
+         Position},
+        {"axpby", All, "n alpha x incx beta y incy", axpby, check_axpby, Extension},
         // These take no vectors; aspects/rotations.cpp and aspects/auxiliary.cpp call them.
         {"rotg", All},
         {"rotmg", Reals},

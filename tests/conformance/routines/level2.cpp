@@ -1,4 +1,5 @@
 // Level 2, as formulas. A vector is a matrix of one column.
+#include "routines/estimate.hpp"
 #include "routines/product.hpp"
 
 namespace {
@@ -37,6 +38,29 @@ template <Structure structure, Storage storage> Problem syr2(const Case &c) {
                    {{c.alpha, {X}, {Y, 'C'}}, {std::conj(c.alpha), {Y}, {X, 'C'}}}, 1);
 }
 
+bool transposes(const Case &c) { return c.transa == 'T' || c.transa == 'C'; }
+
+/// output = alpha op(A) + beta output
+Problem copy(const Case &c, Role output, Value beta) {
+    const Shape a = rectangle(c.m, c.n), result = rectangle(c.m, c.n, transposes(c) ? 'T' : 'N');
+    const bool idle = a.empty() || (c.alpha == 0.0 && beta == 1.0);
+    return {{{A, a, c.alpha != 0.0}, {output, result, beta != 0.0, true}}, idle, {}, beta};
+}
+
+Problem omatcopy(const Case &c) { return copy(c, B, 0); }
+Problem geadd(const Case &c) { return copy(c, C, c.beta); }
+
+void check_copy(const Case &c, const Problem &problem, const Outcome &outcome) {
+    if (problem.idle) return;
+    const Role output = problem.operands.back().role;
+    problem[output].shape.for_each([&](Index i, Index j) {
+        const Value a = transposes(c) ? outcome.before[A](j, i) : outcome.before[A](i, j);
+        const Value term = c.transa == 'C' || c.transa == 'R' ? std::conj(a) : a;
+        const Estimate want = combine(c.alpha, term, problem.beta, outcome.before[output](i, j));
+        expect_sum(c, label(output, i, j), outcome.after[output](i, j), want, 1);
+    });
+}
+
 } // namespace
 
 std::vector<Family> level2_families() {
@@ -70,5 +94,9 @@ std::vector<Family> level2_families() {
         {"spr2", Reals, "uplo n alpha x incx y incy a", syr2<Symmetric, Packed>, check},
         {"her2", Complexes, "uplo n alpha x incx y incy a lda", syr2<Hermitian, Dense>, check},
         {"hpr2", Complexes, "uplo n alpha x incx y incy a", syr2<Hermitian, Packed>, check},
+        {"omatcopy", All, "order any_trans m n alpha a lda b ldb", omatcopy, check_copy, Extension | Copies},
+        {"geadd", All, "m n alpha a lda beta c ldc", geadd, check_copy, Extension | Copies},
+        // aspects/extensions.cpp calls it.
+        {.stem = "imatcopy", .prefixes = All, .traits = Extension},
     };
 }

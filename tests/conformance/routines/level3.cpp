@@ -51,9 +51,11 @@ Problem trmm(const Case &c) {
 } // namespace
 
 std::vector<Family> level3_families() {
+    constexpr std::string_view general = "transa transb m n k alpha a lda b ldb beta c ldc";
+    constexpr std::string_view triangular = "uplo transa transb n k alpha a lda b ldb beta c ldc";
     return {
-        {"gemm", All, "transa transb m n k alpha a lda b ldb beta c ldc", gemm, check_product, KeepsZeros},
-        {"gemmtr", All, "uplo transa transb n k alpha a lda b ldb beta c ldc", gemmtr, check_product, KeepsZeros},
+        {"gemm", All, general, gemm, check_product, KeepsZeros},
+        {"gemmtr", All, triangular, gemmtr, check_product, KeepsZeros},
         {"symm", All, "side uplo m n alpha a lda b ldb beta c ldc", symm<Symmetric>, check_product, KeepsZeros},
         {"hemm", Complexes, "side uplo m n alpha a lda b ldb beta c ldc", symm<Hermitian>, check_product, KeepsZeros},
         {"syrk", All, "uplo trans n k alpha a lda beta c ldc", syrk<Symmetric>, check_product},
@@ -62,5 +64,15 @@ std::vector<Family> level3_families() {
         {"her2k", Complexes, "uplo trans n k alpha a lda b ldb real_beta c ldc", syr2k<Hermitian>, check_product},
         {"trmm", All, "side uplo transa diag m n alpha a lda b ldb", trmm, check_product},
         {"trsm", All, "side uplo transa diag m n alpha a lda b ldb", trmm, check_solve, Solves | NotMonotone},
+        {"gemmt", All, triangular, gemmtr, check_product, KeepsZeros | Extension},
+        {"sbgemm", {""}, general, gemm, check_product, KeepsZeros | Extension | Bfloat16},
+        {"gemm_bf16bf16f32", {""}, general, gemm, check_product, KeepsZeros | Extension | Bfloat16},
+        {"shgemm", {""}, general, gemm, check_product, KeepsZeros | Extension | Float16},
+        {"gemm_f16f16f32", {""}, general, gemm, check_product, KeepsZeros | Extension | Float16},
+        // aspects/batches.cpp and aspects/extensions.cpp call these.
+        {.stem = "gemm_batch", .prefixes = All, .traits = Extension},
+        {.stem = "gemm_batch_strided", .prefixes = All, .traits = Extension},
+        {.stem = "trsm_batch_strided", .prefixes = All, .traits = Extension},
+        {.stem = "bnnm", .prefixes = {"tileblas_"}, .traits = Extension},
     };
 }
