@@ -23,6 +23,11 @@ CPU suites:
   parallel           ... skinny, medium and large together, for --threads all
   level2             Level 2, drawn from the seed: 4 to 4000
   level1             Level 1, drawn from the seed: 4 to 10 million
+  copies             Transposing omatcopy, and the other extensions that OpenBLAS has
+  batches            Batches of sizes 2 to 32, beside MKL
+  halves             sbgemm and shgemm beside MKL, both on AVX2
+  bnnm               bnnm beside tileblas's own sgemm
+  bnnm-avx2          ... both on AVX2
 
 GPU suites:
   offload            All of Level 3 from host memory, beside tuned cuBLASXt
@@ -38,7 +43,7 @@ GPU suites:
 
 const PATTERNS: &str = "\
 Patterns are ROUTINES:SHAPES[:SETTINGS]..., and each field lists alternatives with commas:
-  ROUTINES  dgemm, gemm, level3
+  ROUTINES  dgemm, gemm, level3, extensions
   SHAPES    100, or the dimensions in argument order: 100x200x300
   SETTINGS  Option letters in argument order (NT, RUTN) or all; fortran, row; odd, pad=N, inc=N, offset=N;
             overwrite (alpha 1, beta 0), update (-1, 1); normal, positive, wide, cancelling
@@ -98,7 +103,13 @@ pub struct Options {
     pub alone: bool,
 
     /// Keep only these routines (dgemm), families (gemm) or levels (level3)
-    #[arg(short, long, value_delimiter = ',', default_value = "level1,level2,level3", help_heading = "Cases")]
+    #[arg(
+        short,
+        long,
+        value_delimiter = ',',
+        default_value = "level1,level2,level3,extensions",
+        help_heading = "Cases"
+    )]
     routines: Vec<String>,
     /// Keep only the precisions with these letters
     #[arg(short, long, value_name = "LETTERS", default_value = "sdcz", help_heading = "Cases")]

@@ -6,6 +6,8 @@ use std::str::FromStr;
 use anyhow::{Context, Error, Result};
 use serde::{Deserialize, Serialize};
 
+use crate::blas::Case;
+
 /// Which of a library's interfaces is called.
 #[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
 pub enum Api {
@@ -46,12 +48,21 @@ pub struct Contender {
     pub environment: Vec<(String, String)>,
     /// A case to repeat, for at least so many seconds, before anything is timed.
     pub warm_up: Option<(String, f64)>,
+    /// A routine to time in place of each case's, on the same sizes.
+    pub stand_in: Option<String>,
 }
 
 impl Contender {
     /// The standard names of the library at `path`.
     pub fn new(name: &str, path: impl Into<PathBuf>) -> Self {
         Self { name: name.into(), path: path.into(), ..Self::default() }
+    }
+
+    /// What it runs when the others run `case`.
+    pub fn own_case(&self, case: &Case) -> Result<Case> {
+        let Some(name) = &self.stand_in else { return Ok(case.clone()) };
+        let sizes: Vec<_> = case.sizes.iter().map(usize::to_string).collect();
+        format!("{name}:{}:overwrite", sizes.join("x")).parse()
     }
 
     /// Sets a variable, unless the contender already does.

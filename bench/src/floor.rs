@@ -17,6 +17,8 @@ pub enum Goal {
     MeanBelowCeiling(f64),
     /// Every ratio.
     Each(f64),
+    /// The ratio of every case that is not at the ceiling.
+    EachBelowCeiling(f64),
     /// The ratio of every case that runs slower than `tflops`.
     EachUnless { ratio: f64, tflops: f64 },
     /// Every rate.
@@ -65,7 +67,9 @@ impl Floor {
         let figure = |row: &Row| if matches!(self.goal, Goal::Tflops(_)) { row.tflops() } else { row.ratio };
         covered().find_map(figure)?;
         let is_excused = |row: &Row| match self.goal {
-            Goal::MeanBelowCeiling(_) => row.ceiling.is_some_and(|fraction| fraction >= AT_CEILING),
+            Goal::MeanBelowCeiling(_) | Goal::EachBelowCeiling(_) => {
+                row.ceiling.is_some_and(|fraction| fraction >= AT_CEILING)
+            }
             Goal::EachUnless { tflops, .. } => row.tflops().is_some_and(|rate| rate >= tflops),
             _ => false,
         };
@@ -76,6 +80,9 @@ impl Floor {
                 (ratio, geometric_mean(figures), format!("mean of {ratio:.2}x, without those at 90% of the ceiling"))
             }
             Goal::Each(ratio) => (ratio, figures.reduce(f64::min), format!("none under {ratio:.2}x")),
+            Goal::EachBelowCeiling(ratio) => {
+                (ratio, figures.reduce(f64::min), format!("none under {ratio:.2}x unless it is at 90% of the ceiling"))
+            }
             Goal::EachUnless { ratio, tflops } => {
                 (ratio, figures.reduce(f64::min), format!("none under {ratio:.2}x unless it reaches {tflops} TFLOP/s"))
             }

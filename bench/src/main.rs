@@ -24,7 +24,6 @@ use clap::Parser;
 
 use ceiling::Ceiling;
 use cli::Options;
-use mode::Mode;
 use race::Race;
 use report::{Log, Row, Table};
 use suite::Suite;
@@ -73,7 +72,7 @@ fn suites(options: &Options) -> Result<Vec<Suite>> {
 /// Runs suites of one mode on one set of workers, and counts the cases that tileblas failed.
 fn run_group(suites: &[Suite], options: &Options, log: &mut Log, has_time: impl Fn() -> bool) -> Result<usize> {
     let mode = suites[0].mode;
-    let mut ceiling = (mode == Mode::Cpu).then(|| Ceiling::new(options.threads));
+    let mut ceiling = mode.has_ceiling().then(|| Ceiling::new(options.threads));
     if let Some(ceiling) = &mut ceiling {
         let (threads, peak) = (options.threads, ceiling.peak()? / 1e9);
         println!("{:>9}: {threads} thread(s), with a peak of {peak:.0} GFLOP/s in double precision", "machine");

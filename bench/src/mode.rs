@@ -16,6 +16,14 @@ const THREAD_VARIABLES: [&str; 5] =
 pub enum Mode {
     /// The CPU, beside OpenBLAS, BLIS and MKL
     Cpu,
+    /// The CPU, beside MKL alone
+    Mkl,
+    /// The same, with both held to AVX2
+    MklAvx2,
+    /// The CPU, beside tileblas's own sgemm on the same sizes
+    Sgemm,
+    /// The same, on AVX2
+    SgemmAvx2,
     /// The GPU from host memory, beside tuned cuBLASXt
     Offload,
     /// Data on the GPU, beside cuBLAS
@@ -44,17 +52,27 @@ pub struct Timing {
 }
 
 impl Mode {
+    /// Whether nothing runs on a GPU.
+    pub fn is_cpu(self) -> bool {
+        matches!(self, Self::Cpu | Self::Mkl | Self::MklAvx2 | Self::Sgemm | Self::SgemmAvx2)
+    }
+
+    /// Whether the machine's measured ceiling applies.
+    pub fn has_ceiling(self) -> bool {
+        matches!(self, Self::Cpu | Self::Mkl)
+    }
+
     /// The mode's timing, scaled to `--time`.
     pub fn timing(self, options: &Options) -> Timing {
         let (usual, limit) = match self {
-            Self::Cpu => (0.004, 0.2),
+            Self::Cpu | Self::Mkl | Self::MklAvx2 | Self::Sgemm | Self::SgemmAvx2 => (0.004, 0.2),
             Self::Resident | Self::Portable | Self::Accuracy => (0.015, 0.12),
             Self::Offload | Self::Routing => (0.025, 0.25),
             Self::SingleCall | Self::MemoryCap => (0.025, 1.2),
         };
         let budget = options.time.map_or(usual, |milliseconds| f64::from(milliseconds) / 1e3);
         // Noise only slows a CPU, but a GPU's first rounds may run at a clock that it cannot hold.
-        Timing { budget, limit: limit * budget / usual, takes_median: self != Self::Cpu }
+        Timing { budget, limit: limit * budget / usual, takes_median: !self.is_cpu() }
     }
 
     /// tileblas, then the peers that the options leave in.
@@ -74,11 +92,24 @@ impl Mode {
         let cublas = |name, api| Contender { api, ..Contender::new(name, &options.cublas) };
         let stream = Contender { api: Api::Stream, ..Contender::new("tileblas", &options.library) };
         match self {
-            Self::Cpu => {
+            Self::Cpu | Self::Mkl | Self::MklAvx2 | Self::Sgemm | Self::SgemmAvx2 => {
                 let limit = |contender| {
                     THREAD_VARIABLES.iter().fold(contender, |it: Contender, name| it.with(name, options.threads))
                 };
-                [on("tileblas", "cpu")].into_iter().chain(cpu_peers(options)).map(limit).collect()
+                let cap = |contender: Contender| match self {
+                    Self::MklAvx2 | Self::SgemmAvx2 => {
+                        contender.with("TILEBLAS_ISA", "avx2").with("MKL_ENABLE_INSTRUCTIONS", "AVX2")
+                    }
+                    _ => contender,
+                };
+                let peers = match self {
+                    Self::Cpu => cpu_peers(options),
+                    Self::Mkl | Self::MklAvx2 => {
+                        cpu_peers(options).into_iter().filter(|peer| peer.name.starts_with("mkl")).collect()
+                    }
+                    _ => vec![Contender { stand_in: Some("sgemm".into()), ..on("sgemm", "cpu") }],
+                };
+                [on("tileblas", "cpu")].into_iter().chain(peers).map(limit).map(cap).collect()
             }
             Self::Offload => vec![
                 warm(on("tileblas", "gpu")),

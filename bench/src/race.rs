@@ -83,6 +83,7 @@ impl Lane {
     }
 
     fn check(&mut self, case: &Case, score: &mut Score) -> Result<()> {
+        let case = self.setup.contender.own_case(case)?;
         match self.process()?.ask(&Request::Check(case.to_string()))? {
             Reply::Checked(checked) => {
                 score.status = if checked.is_right { Status::Right } else { Status::Wrong };
@@ -128,17 +129,18 @@ pub struct Race {
 impl Race {
     /// Starts a worker for each of the mode's contenders, with room for `cases`. Peers that fail are left out.
     pub fn start(mode: Mode, options: &Options, cases: &[&Case]) -> Result<Self> {
-        let is_serial = mode == Mode::Cpu && options.threads == 1;
+        let is_serial = mode.is_cpu() && options.threads == 1;
         let core = is_serial.then(system::current_core).transpose()?;
         let timeout = Duration::from_secs(options.timeout.get());
         let mut lanes = Vec::new();
         for contender in mode.contenders(options)? {
             let name = contender.name.clone();
             let warm_up: Option<Case> = contender.warm_up.as_ref().map(|(case, _)| case.parse()).transpose()?;
-            let capacity = worker::capacity(cases.iter().copied().chain(&warm_up));
-            let pinned = options.pinned && mode != Mode::Cpu;
+            let own = cases.iter().map(|case| contender.own_case(case)).collect::<Result<Vec<_>>>()?;
+            let capacity = worker::capacity(own.iter().chain(&warm_up));
+            let pinned = options.pinned && !mode.is_cpu();
             let setup = Setup { contender, capacity, huge_pages: !options.small_pages, pinned, core };
-            let mut lane = Lane { setup, stops: mode == Mode::Cpu && !is_serial, timeout, process: None };
+            let mut lane = Lane { setup, stops: mode.is_cpu() && !is_serial, timeout, process: None };
             match lane.process() {
                 Ok(process) => {
                     println!("{name:>9}: {}", process.description);

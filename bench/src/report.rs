@@ -8,7 +8,7 @@ use std::time::Duration;
 use anyhow::{Context, Result};
 use serde_json::json;
 
-use crate::blas::Case;
+use crate::blas::{Case, Formula};
 use crate::cli::Options;
 use crate::floor::{Verdict, geometric_mean};
 use crate::mode::Mode;
@@ -53,9 +53,12 @@ impl Row {
     /// The work in a call, in the unit that suits it, and the unit of the rate.
     fn work(&self, mode: Mode) -> (f64, &'static str) {
         let (read, written) = self.case.bytes();
-        match (self.case.routine.level(), mode) {
-            (3, Mode::Cpu | Mode::Routing | Mode::SingleCall) => (self.case.flops() / 1e9, "GFLOP/s"),
-            (3, _) => (self.case.flops() / 1e12, "TFLOP/s"),
+        let only_copies = matches!(self.case.routine.formula, Formula::Duplicate | Formula::Axpy);
+        match (self.case.routine.level() == 3 && !only_copies, mode) {
+            (true, _) if mode.is_cpu() || matches!(mode, Mode::Routing | Mode::SingleCall) => {
+                (self.case.flops() / 1e9, "GFLOP/s")
+            }
+            (true, _) => (self.case.flops() / 1e12, "TFLOP/s"),
             _ => ((read + 2 * written) as f64 / 1e9, "GB/s"),
         }
     }
@@ -113,7 +116,7 @@ impl<'a> Table<'a> {
     pub fn start(suite: &'a Suite, libraries: &[&str], options: &Options, log: &'a mut Log) -> Self {
         let width = suite.cases.iter().map(|case| case.to_string().len()).max().unwrap_or(0);
         let libraries: String = libraries.iter().map(|name| format!("{name:>10}")).collect();
-        let ceiling = if suite.mode == Mode::Cpu { " ceiling" } else { "" };
+        let ceiling = if suite.mode.has_ceiling() { " ceiling" } else { "" };
         println!("\n{}\n{:10}{:width$}{:>10}{libraries}{:>16}{ceiling}", suite.name, "", "case", "time", "ratio");
         Self { suite, log, is_brief: options.brief, width, rows: vec![] }
     }

@@ -2,7 +2,7 @@
 
 use num_complex::Complex64;
 
-use super::{Arg, Formula, Op, Operand, Precision, Routine, Storage, Structure};
+use super::{Arg, BYTE_OFFSET, Formula, Op, Operand, Precision, Routine, Storage, Structure};
 
 /// The cosine of the rotation that rot and rotm apply.
 pub const COSINE: f64 = 0.6;
@@ -87,7 +87,31 @@ impl Case {
 
     /// The largest dimension.
     pub fn largest_size(&self) -> usize {
-        self.sizes.iter().copied().max().unwrap_or(0)
+        self.sizes[..self.sizes.len() - usize::from(self.batch_size().is_some())].iter().copied().max().unwrap_or(0)
+    }
+
+    /// The members of a batch, which lie one after another in each array.
+    pub fn batch_size(&self) -> Option<usize> {
+        self.size(Arg::Count).or(self.size(Arg::GroupSize))
+    }
+
+    /// The type of the array with this number.
+    pub fn element(&self, slot: usize) -> Precision {
+        self.routine.factors.filter(|_| slot < 2).unwrap_or(self.precision)
+    }
+
+    /// bnnm's c_offset and c_mult, which spread the sums of uniform bytes over a byte's range.
+    pub fn quantisation(&self) -> (usize, usize) {
+        let multiplier = 20_000 / self.size(Arg::K).unwrap_or(1).isqrt() + 1;
+        ((usize::from(BYTE_OFFSET) << 21) / multiplier, multiplier)
+    }
+
+    /// The result that imatcopy leaves in its array, without padding.
+    pub fn rearranged(&self) -> Option<Operand> {
+        let Operand { rows, columns, .. } = self.routine.takes(Arg::NewStride).then(|| self.operands()[0])?;
+        let (rows, columns) = if self.op(Arg::Trans) == Op::Plain { (rows, columns) } else { (columns, rows) };
+        let result = Operand::general(rows, columns, self.row_major);
+        Some(Operand { stride: result.least_stride(), ..result })
     }
 
     /// An option's letter, if the routine has it.
@@ -111,7 +135,8 @@ impl Case {
 
     /// α, or 1 if the routine has none. Where it compounds from call to call, its modulus is all but 1.
     pub fn alpha(&self) -> Complex64 {
-        let compounds = matches!(self.routine.formula, Formula::Scale | Formula::ApplyInPlace | Formula::Solve);
+        let compounds = matches!(self.routine.formula, Formula::Scale | Formula::ApplyInPlace | Formula::Solve)
+            || self.routine.takes(Arg::NewStride);
         let is_complex = self.precision.is_complex() && self.routine.takes(Arg::Alpha);
         let value = match self.scalars {
             _ if !self.routine.takes(Arg::Alpha) && !self.routine.takes(Arg::RealAlpha) => 1.0.into(),
@@ -149,6 +174,11 @@ impl Case {
         let factor = || general(before_op(Arg::Trans, n, k));
         match (self.routine.level(), self.routine.formula) {
             (1, _) => self.routine.args.iter().filter(|&&arg| arg == Arg::Vector).map(|_| vector(n)).collect(),
+            (_, Formula::Duplicate) if self.routine.takes(Arg::NewStride) => vec![general((m, n))],
+            (_, Formula::Duplicate | Formula::Axpy) => vec![general((m, n)), general(before_op(Arg::Trans, m, n))],
+            (_, Formula::Quantised) => [(m, k), (n, k), (m, n)]
+                .map(|(rows, columns)| self.with_stride(Operand::general(rows, columns, true)))
+                .into(),
             (2, Formula::Apply) => {
                 let (y, x) = before_op(Arg::Trans, m, n);
                 vec![self.special(m, n), vector(x), vector(y)]
@@ -196,15 +226,20 @@ impl Case {
         let (entries, k) = (output.entries() as f64, self.size(Arg::K).unwrap_or(1) as f64);
         let parts = if self.precision.is_complex() { 2.0 } else { 1.0 };
         let multiply_add = 2.0 * parts * parts;
-        match self.routine.formula {
+        let of_member = match self.routine.formula {
             Formula::Assign | Formula::Swap => 0.0,
-            Formula::Scale if self.routine.takes(Arg::Alpha) => entries * (multiply_add - parts),
-            Formula::Scale | Formula::AbsSum | Formula::MaxIndex => entries * parts,
+            Formula::Scale | Formula::Duplicate if self.routine.takes(Arg::Alpha) => entries * (multiply_add - parts),
+            Formula::Scale | Formula::Duplicate | Formula::AbsSum | Formula::MaxIndex | Formula::MinIndex => {
+                entries * parts
+            }
             Formula::Norm => entries * 2.0 * parts,
             Formula::Rotate => entries * 6.0 * parts,
-            Formula::Axpy | Formula::Dot(_) | Formula::Outer(_) | Formula::Product | Formula::RankK => {
-                entries * k * multiply_add
-            }
+            Formula::Axpy
+            | Formula::Dot(_)
+            | Formula::Outer(_)
+            | Formula::Product
+            | Formula::Quantised
+            | Formula::RankK => entries * k * multiply_add,
             Formula::Rank2K => 2.0 * entries * k * multiply_add,
             Formula::Apply | Formula::ApplyInPlace | Formula::Solve => {
                 let is_mirrored = matches!(first.structure, Structure::Symmetric | Structure::Hermitian);
@@ -212,16 +247,18 @@ impl Case {
                 let vectors = if self.is_right_sided() { output.rows } else { output.columns };
                 nonzeros as f64 * vectors as f64 * multiply_add
             }
-        }
+        };
+        of_member * self.batch_size().unwrap_or(1) as f64
     }
 
     /// The bytes of the entries that are only read, and of those that are written.
     pub fn bytes(&self) -> (usize, usize) {
         let operands = self.operands();
         let (inputs, outputs) = operands.split_at(operands.len() - self.outputs());
-        let bytes =
-            |operands: &[Operand]| operands.iter().map(Operand::entries).sum::<usize>() * self.precision.bytes();
-        (bytes(inputs), bytes(outputs))
+        let entries = |operands: &[Operand]| {
+            operands.iter().map(Operand::entries).sum::<usize>() * self.batch_size().unwrap_or(1)
+        };
+        (entries(inputs) * self.element(0).bytes(), entries(outputs) * self.precision.bytes())
     }
 }
 

@@ -9,5 +9,5 @@ mod routine;
 pub use case::{COSINE, Case, Data, SINE, Scalars};
 pub use operand::{Operand, Storage, Structure};
 pub use pattern::expand;
-pub use precision::Precision;
+pub use precision::{BYTE_OFFSET, Precision};
 pub use routine::{Arg, Formula, Op, Routine, select};

@@ -5,10 +5,13 @@ use std::str::FromStr;
 
 use anyhow::{Context, Error, Result, bail, ensure};
 
-use super::{Case, Data, Routine, Scalars, select};
+use super::{Arg, Case, Data, Routine, Scalars, select};
 
 /// The bandwidth of a band matrix whose shape is given as one number.
 const DEFAULT_BANDWIDTH: usize = 16;
+
+/// The members of a batch whose shape is given as one number.
+const DEFAULT_MEMBERS: usize = 1000;
 
 const SCALARS: [(&str, Scalars); 2] = [("overwrite", Scalars::Overwrite), ("update", Scalars::Update)];
 const DATA: [(&str, Data); 4] =
@@ -51,7 +54,12 @@ fn sizes(routine: &Routine, shape: &str) -> Result<Vec<usize>> {
     if let [size] = parts[..] {
         let size = number(size, 1)?;
         let bandwidth = DEFAULT_BANDWIDTH.min(size - 1);
-        return Ok(dimensions.iter().map(|&arg| if routine.is_bandwidth(arg) { bandwidth } else { size }).collect());
+        let default = |&arg| match arg {
+            Arg::Count | Arg::GroupSize => DEFAULT_MEMBERS,
+            _ if routine.is_bandwidth(arg) => bandwidth,
+            _ => size,
+        };
+        return Ok(dimensions.iter().map(default).collect());
     }
     ensure!(parts.len() == dimensions.len(), "{} has the dimensions {dimensions:?}, not {shape}", routine.family());
     parts.iter().zip(dimensions).map(|(part, arg)| number(part, usize::from(!routine.is_bandwidth(arg)))).collect()

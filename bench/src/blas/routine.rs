@@ -21,6 +21,16 @@ pub enum Arg {
     K,
     Kl,
     Ku,
+    /// The members of a strided batch. Each array then has a stride too.
+    Count,
+    /// The members of a batch of one group. Every other argument is then a list.
+    GroupSize,
+    /// The layout, where Fortran passes it too.
+    Order,
+    /// The leading dimension that imatcopy leaves.
+    NewStride,
+    /// bnnm's c_mult.
+    Multiplier,
     Alpha,
     RealAlpha,
     Beta,
@@ -50,7 +60,7 @@ pub enum Formula {
     Assign,
     /// (x, y) = (y, x)
     Swap,
-    /// y = α x + y
+    /// y = α x + β y
     Axpy,
     /// (x, y) = (c x + s y, c y − s x)
     Rotate,
@@ -62,6 +72,12 @@ pub enum Formula {
     AbsSum,
     /// The i of the largest |re xᵢ| + |im xᵢ|
     MaxIndex,
+    /// The i of the least
+    MinIndex,
+    /// The last matrix = α op(A), even if that is A
+    Duplicate,
+    /// C = A Bᵀ, scaled and clamped to bytes
+    Quantised,
     /// A = α x op(y) + A
     Outer(Op),
     /// C = α op(A) op(B) + β C, where C may be a triangle
@@ -90,6 +106,10 @@ pub struct Routine {
     pub storage: Storage,
     /// The Fortran argument list.
     pub args: &'static [Arg],
+    /// Whether the standard lacks it.
+    pub is_extension: bool,
+    /// The type of the factors, if it is not the output's.
+    pub factors: Option<Precision>,
 }
 
 const ALL: &[Precision] = &[Single, Double, Complex, DoubleComplex];
@@ -109,7 +129,19 @@ const fn row(
     storage: Storage,
     args: &'static [Arg],
 ) -> Routine {
-    Routine { template, precisions, formula, structure, storage, args }
+    Routine { template, precisions, formula, structure, storage, args, is_extension: false, factors: None }
+}
+
+const fn extension(name: &'static str, types: &'static [Precision], formula: Formula, args: &'static [Arg]) -> Routine {
+    let structure = if matches!(formula, Solve) { Triangular } else { General };
+    Routine { is_extension: true, ..row(name, types, formula, structure, Dense, args) }
+}
+
+const fn half_product(name: &'static str, factors: Precision) -> Routine {
+    Routine {
+        factors: Some(factors),
+        ..extension(name, &[Single], Product, &[Trans, TransB, M, N, K, Alpha, A, B, Beta, C])
+    }
 }
 
 const fn level1(name: &'static str, types: &'static [Precision], formula: Formula, args: &'static [Arg]) -> Routine {
@@ -170,6 +202,19 @@ static ROUTINES: &[Routine] = &[
     row("?her2k",  CPLX, Rank2K,       Hermitian,  Dense,  &[Uplo, Trans, N, K, Alpha, A, B, RealBeta, C]),
     row("?trmm",   ALL,  ApplyInPlace, Triangular, Dense,  &[Side, Uplo, Trans, Diag, M, N, Alpha, A, B]),
     row("?trsm",   ALL,  Solve,        Triangular, Dense,  &[Side, Uplo, Trans, Diag, M, N, Alpha, A, B]),
+
+    extension("?axpby",              ALL, Axpy,      &[N, Alpha, X, Beta, Y]),
+    extension("i?amin",              ALL, MinIndex,  &[N, X]),
+    extension("?geadd",              ALL, Axpy,      &[M, N, Alpha, A, Beta, C]),
+    extension("?omatcopy",           ALL, Duplicate, &[Order, Trans, M, N, Alpha, A, B]),
+    extension("?imatcopy",           ALL, Duplicate, &[Order, Trans, M, N, Alpha, A, NewStride]),
+    extension("?gemm_batch",         ALL, Product,   &[Trans, TransB, M, N, K, Alpha, A, B, Beta, C, GroupSize]),
+    extension("?gemm_batch_strided", ALL, Product,   &[Trans, TransB, M, N, K, Alpha, A, B, Beta, C, Count]),
+    extension("?trsm_batch_strided", ALL, Solve,     &[Side, Uplo, Trans, Diag, M, N, Alpha, A, B, Count]),
+    extension("bnnm", &[Precision::Byte], Quantised, &[M, N, K, A, B, C, Multiplier]),
+    half_product("sbgemm", Precision::Bfloat16),
+    half_product("shgemm", Precision::Float16),
+    Routine { structure: Symmetric, ..extension("?gemmt", ALL, Product, &[Uplo, Trans, TransB, N, K, Alpha, A, B, Beta, C]) },
 ];
 
 impl Routine {
@@ -199,9 +244,9 @@ impl Routine {
         self.args.iter().copied().filter(|arg| matches!(arg, Side | Uplo | Trans | TransB | Diag))
     }
 
-    /// The arguments that are sizes or bandwidths.
+    /// The arguments that are sizes, bandwidths or counts of members.
     pub fn dimensions(&self) -> impl Iterator<Item = Arg> {
-        self.args.iter().copied().filter(|arg| matches!(arg, M | N | K | Kl | Ku))
+        self.args.iter().copied().filter(|arg| matches!(arg, M | N | K | Kl | Ku | Count | GroupSize))
     }
 
     /// Whether a dimension counts diagonals.
@@ -211,7 +256,7 @@ impl Routine {
 
     /// Whether the result is a number rather than an array.
     pub fn is_reduction(&self) -> bool {
-        matches!(self.formula, Dot(_) | Norm | AbsSum | MaxIndex)
+        matches!(self.formula, Dot(_) | Norm | AbsSum | MaxIndex | MinIndex)
     }
 
     /// Every distinct setting of the options, as letters in argument order. The first is the default.
@@ -231,15 +276,22 @@ impl Routine {
     }
 }
 
-/// The routines that a name (`dgemm`), a family (`gemm`) or a level (`level3`) stands for.
+/// The routines that a name (`dgemm`), a family (`gemm`), a level (`level3`) or `extensions` stands for.
 pub fn select(selector: &str) -> Result<Vec<(&'static Routine, Precision)>> {
     let all = ROUTINES.iter().flat_map(|routine| routine.precisions.iter().map(move |&precision| (routine, precision)));
     let is_selected = |&(routine, precision): &(&Routine, Precision)| {
         selector == routine.name(precision)
             || selector == routine.family()
-            || selector == format!("level{}", routine.level())
+            || if routine.is_extension {
+                selector == "extensions"
+            } else {
+                selector == format!("level{}", routine.level())
+            }
     };
     let selected: Vec<_> = all.filter(is_selected).collect();
-    ensure!(!selected.is_empty(), "`{selector}` is not a routine (dgemm), a family (gemm) or a level (level3)");
+    ensure!(
+        !selected.is_empty(),
+        "`{selector}` is not a routine (dgemm), a family (gemm), a level (level3) or `extensions`"
+    );
     Ok(selected)
 }

@@ -45,7 +45,7 @@ impl Class {
         let range = (least, most.min(options.max_size.unwrap_or(most)).max(least));
         let mut rng = Rng::with_seed(options.seed.rotate_left(8) ^ self as u64);
         let mut deck = options.selected_routines()?;
-        deck.retain(|(routine, _)| routine.level() == level);
+        deck.retain(|(routine, _)| routine.level() == level && !routine.is_extension);
         rng.shuffle(&mut deck);
         let dealt = deck.iter().cycle().take(options.count.unwrap_or(count));
         Ok(dealt

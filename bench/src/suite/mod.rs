@@ -2,6 +2,7 @@
 
 mod class;
 mod cpu;
+mod extensions;
 mod gpu;
 
 use anyhow::{Result, ensure};
@@ -22,11 +23,12 @@ pub struct Suite {
 impl Suite {
     /// The suite of that name or, failing that, the cases of that pattern; either after the options' filters.
     pub fn named(name: &str, options: &Options) -> Result<Self> {
-        let (mode, (mut cases, floors)) = match (cpu::suite(name, options)?, gpu::suite(name)?) {
-            (Some(contents), _) => (Mode::Cpu, contents),
-            (_, Some(suite)) => suite,
-            _ => (options.mode, (blas::expand(name)?, vec![])),
-        };
+        let (mode, (mut cases, floors)) =
+            match (cpu::suite(name, options)?, gpu::suite(name)?.or(extensions::suite(name)?)) {
+                (Some(contents), _) => (Mode::Cpu, contents),
+                (_, Some(suite)) => suite,
+                _ => (options.mode, (blas::expand(name)?, vec![])),
+            };
         let routines = options.selected_routines()?;
         cases.retain(|case| routines.contains(&(case.routine, case.precision)) && options.allows_sizes(case));
         let fits = |case: &Case| case.operands().iter().all(|operand| i32::try_from(operand.stride).is_ok());

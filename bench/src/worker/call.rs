@@ -2,16 +2,16 @@
 //!
 //! On x86-64 and AArch64 Linux, integers and pointers each fill one word, in registers and then on the stack, while
 //! floating-point arguments have registers of their own and unused arguments are harmless. So every signature is a
-//! prefix of "16 words and 2 doubles".
+//! prefix of "20 words and 2 doubles".
 
 use std::ffi::c_void;
 
 use anyhow::{Result, ensure};
 use num_complex::{Complex32, Complex64};
 
-use crate::blas::{Arg, COSINE, Case, Formula, Precision, SINE, Storage};
+use crate::blas::{Arg, BYTE_OFFSET, COSINE, Case, Formula, Precision, SINE, Storage};
 
-const MOST_WORDS: usize = 16;
+const MOST_WORDS: usize = 20;
 
 /// How a function takes its arguments.
 #[derive(Clone, Copy, PartialEq)]
@@ -54,17 +54,21 @@ pub struct Call {
     /// The arguments that are passed by reference.
     cells: Vec<Vec<u8>>,
     returns: Returns,
+    /// Whether each argument is a list with an entry for one group.
+    takes_lists: bool,
 }
 
 impl Call {
     /// Binds `case`, whose arrays lie at `addresses`.
     pub fn new(function: Function, case: &Case, addresses: &[u64]) -> Self {
-        let mut call = Self { function, words: vec![], floats: vec![], cells: vec![], returns: Returns::Nothing };
+        let takes_lists = case.routine.takes(Arg::GroupSize);
+        let mut call =
+            Self { function, words: vec![], floats: vec![], cells: vec![], returns: Returns::Nothing, takes_lists };
         let (convention, routine, precision) = (function.convention, case.routine, case.precision);
         let is_complex_dot = precision.is_complex() && matches!(routine.formula, Formula::Dot(_));
         call.returns = match (convention, routine.formula) {
             (Convention::Stream(_) | Convention::Cublas(_), _) => Returns::Status,
-            (_, Formula::MaxIndex) => Returns::Index { first: call.is_fortran().into() },
+            (_, Formula::MaxIndex | Formula::MinIndex) => Returns::Index { first: call.is_fortran().into() },
             (_, Formula::Dot(_)) => Returns::Value(if case.name() == "dsdot" { Precision::D } else { precision }),
             (_, Formula::Norm | Formula::AbsSum) => Returns::Value(precision.real()),
             _ => Returns::Nothing,
@@ -74,12 +78,16 @@ impl Call {
             Convention::IntelFortran if is_complex_dot => call.push_result(precision),
             _ => {}
         }
-        if call.is_cblas() && routine.level() > 1 {
+        if call.is_cblas() && routine.level() > 1 && routine.formula != Formula::Quantised {
             call.words.push(if case.row_major { 101 } else { 102 });
         }
         call.push_arguments(case, addresses);
         match convention {
             Convention::Cblas if is_complex_dot => call.push_result(precision),
+            // Newer OpenBLAS takes two transposes here, which the others ignore.
+            Convention::Fortran if routine.family() == "geadd" => {
+                [b'N'; 2].into_iter().for_each(|letter| call.push_option(Arg::Trans, letter))
+            }
             // The hidden lengths of the option strings.
             Convention::Fortran | Convention::IntelFortran => call.words.extend(routine.options().map(|_| 1)),
             // cuBLAS's trmm has a separate output, and works in place if that repeats B.
@@ -102,7 +110,7 @@ impl Call {
 
     fn push_arguments(&mut self, case: &Case, addresses: &[u64]) {
         let (precision, real) = (case.precision, case.precision.real());
-        let mut arrays = case.operands().into_iter().zip(addresses);
+        let mut arrays = case.operands().into_iter().zip(addresses).peekable();
         for &arg in case.routine.args {
             match arg {
                 // cuBLAS's nearest to gemmtr is syrkx, whose one transpose implies the other.
@@ -110,9 +118,19 @@ impl Call {
                 Arg::Side | Arg::Uplo | Arg::Trans | Arg::TransB | Arg::Diag => {
                     self.push_option(arg, case.letter(arg).expect("the routine has this option"));
                 }
-                Arg::M | Arg::N | Arg::K | Arg::Kl | Arg::Ku => {
+                Arg::M | Arg::N | Arg::K | Arg::Kl | Arg::Ku | Arg::Count => {
                     self.push_integer(case.size(arg).expect("the routine has this dimension"));
                 }
+                Arg::GroupSize => {
+                    self.takes_lists = false;
+                    self.push_integer(1);
+                    self.takes_lists = true;
+                    self.push_integer(case.size(arg).expect("the routine has this dimension"));
+                }
+                Arg::Order if self.is_fortran() => self.push_cell(b"C".into()),
+                Arg::Order => {}
+                Arg::NewStride => self.push_integer(case.rearranged().expect("the routine works in place").stride),
+                Arg::Multiplier => self.push_integer(case.quantisation().1),
                 Arg::Alpha => self.push_scalar(precision, case.alpha()),
                 Arg::RealAlpha => self.push_scalar(real, case.alpha()),
                 Arg::Beta => self.push_scalar(precision, case.beta()),
@@ -122,9 +140,21 @@ impl Call {
                 Arg::Rotation => self.push_numbers(real, &[-1.0, COSINE, -SINE, SINE, COSINE].map(Complex64::from)),
                 Arg::Matrix | Arg::Vector => {
                     let (operand, &address) = arrays.next().expect("each array argument has an operand");
-                    self.words.push(address);
+                    match case.size(Arg::GroupSize) {
+                        Some(count) => {
+                            let start = |member: usize| address + (member * operand.span() * precision.bytes()) as u64;
+                            self.push_cell((0..count).flat_map(|member| start(member).to_ne_bytes()).collect());
+                        }
+                        None => self.words.push(address),
+                    }
+                    if case.routine.formula == Formula::Quantised {
+                        self.push_integer(arrays.peek().map_or(case.quantisation().0, |_| BYTE_OFFSET.into()));
+                    }
                     if operand.storage != Storage::Packed {
                         self.push_integer(operand.stride);
+                    }
+                    if case.routine.takes(Arg::Count) {
+                        self.push_integer(operand.span());
                     }
                 }
             }
@@ -145,6 +175,8 @@ impl Call {
         };
         if self.is_fortran() {
             self.push_cell(vec![letter, 0]);
+        } else if self.takes_lists {
+            self.push_integer(cblas as usize);
         } else {
             self.words.push(if self.is_cblas() { cblas } else { cublas });
         }
@@ -152,7 +184,7 @@ impl Call {
 
     /// A little-endian word reads the same as a 32-bit integer and as a 64-bit one.
     fn push_integer(&mut self, value: usize) {
-        if self.is_fortran() {
+        if self.is_fortran() || self.takes_lists {
             self.push_cell(value.to_le_bytes().into());
         } else {
             self.words.push(value as u64);
@@ -161,6 +193,7 @@ impl Call {
 
     fn push_scalar(&mut self, precision: Precision, value: Complex64) {
         match precision {
+            _ if self.takes_lists => self.push_numbers(precision, &[value]),
             Precision::S if self.is_cblas() => self.floats.push(f64::from_bits((value.re as f32).to_bits().into())),
             Precision::D if self.is_cblas() => self.floats.push(value.re),
             _ => self.push_numbers(precision, &[value]),
@@ -211,7 +244,7 @@ impl Call {
                     let value = self.invoke::<Complex32>(times);
                     Complex64::new(value.re.into(), value.im.into())
                 }
-                Returns::Value(Precision::Z) => self.invoke::<Complex64>(times),
+                Returns::Value(_) => self.invoke::<Complex64>(times),
                 Returns::Cell(index, precision) => {
                     self.invoke::<()>(times);
                     precision.read(&self.cells[index], 0)
@@ -242,7 +275,8 @@ impl Call {
             ..=6 => call_with!(0 1 2 3 4 5),
             7..=9 => call_with!(0 1 2 3 4 5 6 7 8),
             10..=12 => call_with!(0 1 2 3 4 5 6 7 8 9 10 11),
-            _ => call_with!(0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15),
+            13..=16 => call_with!(0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15),
+            _ => call_with!(0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 16 17 18 19),
         }
     }
 }

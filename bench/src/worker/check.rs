@@ -7,7 +7,7 @@ use std::ops::Range;
 use fastrand::Rng;
 use num_complex::Complex64;
 
-use crate::blas::{Arg, COSINE, Case, Formula, Op, Operand, Precision, SINE, Structure};
+use crate::blas::{Arg, BYTE_OFFSET, COSINE, Case, Formula, Op, Operand, Precision, SINE, Structure};
 
 /// The rows, and the columns, in the grid. A smaller output is checked whole.
 const SAMPLES: usize = 32;
@@ -79,10 +79,28 @@ impl View<'_> {
 }
 
 fn views<'a>(case: &Case, arrays: &[&'a [u8]]) -> Vec<View<'a>> {
-    let (precision, unit_diagonal) = (case.precision, case.letter(Arg::Diag) == Some(b'U'));
-    let view =
-        |(operand, &array)| View { operand, array, precision, unit_diagonal, transposed: false, conjugated: false };
-    case.operands().into_iter().zip(arrays).map(view).collect()
+    let unit_diagonal = case.letter(Arg::Diag) == Some(b'U');
+    let view = |(slot, (operand, &array))| View {
+        operand,
+        array,
+        precision: case.element(slot),
+        unit_diagonal,
+        transposed: false,
+        conjugated: false,
+    };
+    case.operands().into_iter().zip(arrays).enumerate().map(view).collect()
+}
+
+/// One side of the equation, for the first, middle and last members of a batch, or for the only one of any other call.
+fn of_members(case: &Case, arrays: &[&[u8]], side: impl Fn(&[View]) -> Vec<Sum>) -> Vec<Sum> {
+    let count = case.batch_size().unwrap_or(1);
+    let mut members = vec![0, count / 2, count - 1];
+    members.dedup();
+    let of_member = |member: usize| {
+        let arrays: Vec<_> = arrays.iter().map(|array| &array[array.len() / count * member..]).collect();
+        side(&views(case, &arrays))
+    };
+    members.into_iter().flat_map(of_member).collect()
 }
 
 /// The first index, the last, and one from each of the equal stretches between them.
@@ -155,7 +173,10 @@ impl Grid {
 
 /// The side of the case's equation that is known before the call.
 pub fn expected(case: &Case, arrays: &[&[u8]]) -> Vec<Sum> {
-    let views = views(case, arrays);
+    of_members(case, arrays, |views| expected_of_member(case, views))
+}
+
+fn expected_of_member(case: &Case, views: &[View]) -> Vec<Sum> {
     let (first, second, output) = (views[0], views[1.min(views.len() - 1)], views[views.len() - 1]);
     let (alpha, beta, trans) = (case.alpha(), case.beta(), case.op(Arg::Trans));
     let zero = || Grid::over(output.operand);
@@ -181,6 +202,16 @@ pub fn expected(case: &Case, arrays: &[&[u8]]) -> Vec<Sum> {
         Formula::Norm => number(elements().map(|x| x.norm_sqr()).sum::<f64>().sqrt()),
         Formula::AbsSum => number(elements().map(|x| x.l1_norm()).sum()),
         Formula::MaxIndex => number(elements().map(|x| x.l1_norm()).fold(0.0, f64::max)),
+        Formula::MinIndex => number(elements().map(|x| x.l1_norm()).fold(f64::INFINITY, f64::min)),
+        Formula::Duplicate => {
+            Grid::over(case.rearranged().unwrap_or(output.operand)).plus(alpha, first.op(trans)).stored()
+        }
+        Formula::Quantised => {
+            let (offset, multiplier) = case.quantisation();
+            let byte = |sum: i64| (((sum + offset as i64) * multiplier as i64 + (1 << 20)) >> 21).clamp(0, 255);
+            let sums = zero().plus_product(1.0, first, second.op(Op::Transpose)).stored();
+            sums.iter().flat_map(|sum| number((byte(sum.value.re as i64) - i64::from(BYTE_OFFSET)) as f64)).collect()
+        }
         Formula::Outer(op) => scaled_output().plus_product(alpha, first, second.op(op)).stored(),
         Formula::Product => {
             scaled_output().plus_product(alpha, first.op(trans), second.op(case.op(Arg::TransB))).stored()
@@ -196,11 +227,13 @@ pub fn expected(case: &Case, arrays: &[&[u8]]) -> Vec<Sum> {
 }
 
 /// The side of the equation that the call produced. `result` is what a reduction returned, counting indices from 0.
-fn observed(case: &Case, arrays: &[&[u8]], result: Complex64) -> Vec<Sum> {
-    let views = views(case, arrays);
+fn observed(case: &Case, views: &[View], result: Complex64) -> Vec<Sum> {
+    if let Some(operand) = case.rearranged() {
+        return Grid::over(operand).plus(1.0, View { operand, ..views[0] }).stored();
+    }
     match case.routine.formula {
         Formula::Solve => Grid::over(views[1].operand).plus_applied(1.0, case, views[0], views[1]).stored(),
-        Formula::MaxIndex => {
+        Formula::MaxIndex | Formula::MinIndex => {
             let is_in_range = (0.0..views[0].operand.rows as f64).contains(&result.re);
             vec![Sum::of(if is_in_range { views[0].at(result.re as usize, 0).l1_norm() } else { f64::NAN }.into())]
         }
@@ -214,7 +247,8 @@ fn observed(case: &Case, arrays: &[&[u8]], result: Complex64) -> Vec<Sum> {
 
 /// The largest difference between the two sides, relative to the terms' magnitudes, in units of the roundoff.
 pub fn worst_error(case: &Case, expected: &[Sum], arrays: &[&[u8]], result: Complex64) -> f64 {
-    let errors = expected.iter().zip(observed(case, arrays, result)).map(|(expected, observed)| {
+    let observed = of_members(case, arrays, |views| observed(case, views, result));
+    let errors = expected.iter().zip(observed).map(|(expected, observed)| {
         let magnitude = expected.magnitude.max(observed.magnitude).max(f64::MIN_POSITIVE);
         // `min` also replaces NaN, which JSON cannot carry and `max` would drop.
         ((expected.value - observed.value).l1_norm() / magnitude / case.precision.roundoff()).min(f64::MAX)
@@ -228,7 +262,9 @@ pub fn tolerance(case: &Case) -> f64 {
     match case.routine.formula {
         // Millions of positive terms lose digits steadily, so these get the worst-case bound, up to 5%.
         Formula::Norm | Formula::AbsSum => (16.0 + terms).min(0.05 / case.precision.roundoff()),
-        Formula::Scale | Formula::Assign | Formula::Swap | Formula::Axpy | Formula::Rotate | Formula::MaxIndex => 16.0,
+        Formula::Scale | Formula::Assign | Formula::Swap | Formula::Axpy | Formula::Rotate | Formula::Duplicate => 16.0,
+        Formula::MaxIndex | Formula::MinIndex => 16.0,
+        Formula::Quantised => 0.0,
         // Errors of random sign add up as a square root. The worst-case bound would hide a dropped term.
         _ => 16.0 + 8.0 * terms.sqrt(),
     }

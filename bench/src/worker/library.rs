@@ -83,6 +83,9 @@ impl Library {
     fn candidates(&self, case: &Case) -> Vec<(String, Convention)> {
         let name = case.name();
         match self.api {
+            Api::Standard if case.routine.formula == Formula::Quantised => {
+                vec![(format!("tileblas_{name}"), Convention::Cblas)]
+            }
             Api::Standard => self.standard_names(case),
             // On the GPU a reduction would need a device pointer for its result.
             _ if case.routine.is_reduction() => vec![],
@@ -93,15 +96,18 @@ impl Library {
         }
     }
 
-    /// Some libraries export only the Fortran names, and some know gemmtr by its older name.
+    /// Some libraries export only the Fortran names, and some know a routine by another name.
     fn standard_names(&self, case: &Case) -> Vec<(String, Convention)> {
-        let names = [case.name(), case.name().replace("gemmtr", "gemmt")];
+        let alias = case.name().replace("sbgemm", "gemm_bf16bf16f32").replace("shgemm", "gemm_f16f16f32");
+        let names = [case.name(), alias.replace("gemmtr", "gemmt")];
+        // Versions of OpenBLAS disagree about the C arguments of geadd.
+        let prefers_fortran = case.fortran || case.routine.family() == "geadd";
         let is_complex_dot = case.precision.is_complex() && matches!(case.routine.formula, Formula::Dot(_));
         let sub = if is_complex_dot { "_sub" } else { "" };
         let convention =
             if self.contender.name.starts_with("mkl") { Convention::IntelFortran } else { Convention::Fortran };
         let cblas =
-            names.iter().filter(|_| !case.fortran).map(|name| (format!("cblas_{name}{sub}"), Convention::Cblas));
+            names.iter().filter(|_| !prefers_fortran).map(|name| (format!("cblas_{name}{sub}"), Convention::Cblas));
         let fortran = names.iter().filter(|_| !case.row_major).map(|name| (format!("{name}_"), convention));
         cblas.chain(fortran).collect()
     }

@@ -33,11 +33,12 @@ pub enum Conditioning {
 
 /// Where each operand lies within its buffer, in bytes.
 fn extents(case: &Case, place: usize) -> impl Iterator<Item = Range<usize>> {
-    let (element, offset) = (case.precision.bytes(), case.offset);
+    let (members, offset) = (case.batch_size().unwrap_or(1), case.offset);
     case.operands().into_iter().enumerate().map(move |(slot, operand)| {
+        let element = case.element(slot).bytes();
         // Each operand moves by a different number of pages, so that their distances change too.
         let start = place * (PLACE_BYTES + 3 * slot * PAGE) + slot * STAGGER + offset * element;
-        start..operand.span().saturating_mul(element).saturating_add(start)
+        start..operand.span().saturating_mul(element * members).saturating_add(start)
     })
 }
 
@@ -101,11 +102,12 @@ impl Memory {
 
     /// Writes the case's data, which is the same in every process.
     pub fn fill(&mut self, case: &Case, conditioning: Conditioning) {
-        let precision = case.precision;
         for (slot, (array, operand)) in self.arrays_mut(case).into_iter().zip(case.operands()).enumerate() {
-            let mut rng = Rng::with_seed(slot as u64);
+            let (precision, mut rng) = (case.element(slot), Rng::with_seed(slot as u64));
             if operand.structure == Structure::Triangular {
-                fill_triangle(array, &operand, precision, conditioning, &mut rng);
+                for member in array.chunks_mut(operand.span() * precision.bytes()) {
+                    fill_triangle(member, &operand, precision, conditioning, &mut rng);
+                }
             } else {
                 fill_with(array, precision, || draw(case.data, &mut rng));
             }

@@ -1,0 +1,47 @@
+//! The suites of the routines that the standard lacks. All run on the CPU.
+
+use anyhow::Result;
+
+use super::{Contents, expand_all};
+use crate::floor::Goal::{Each, EachBelowCeiling, Mean};
+use crate::mode::Mode;
+
+const COPIES: &[&str] = &[
+    "somatcopy,domatcopy,zomatcopy:32,100,512,1000,3001x2003:T",
+    "dimatcopy:100,1000,3001x2003:T",
+    "dgeadd,dgemmt:100,1000",
+    "daxpby,idamin:1000,1000000",
+];
+
+const BATCHES: &[&str] = &[
+    "sgemm_batch_strided,dgemm_batch_strided,dgemm_batch,dtrsm_batch_strided:2,3,4,6,8,12,16,24,32",
+    "zgemm_batch_strided,strsm_batch_strided:2,5,16",
+    "dgemm_batch_strided:3,8,21:TN",
+    "dgemm_batch_strided:4x4x4x400000,12x12x12x40000,32x32x32x6000",
+];
+
+const HALVES: &[&str] = &["sbgemm,shgemm:64,256,1000,2000,4000x8x1000", "sbgemm,shgemm:500:NT,TN"];
+
+const BNNM: &[&str] = &["bnnm:256,500,1000,2000"];
+
+/// The suite of that name, if there is one.
+pub fn suite(name: &str) -> Result<Option<(Mode, Contents)>> {
+    let (mode, patterns, floors) = match name {
+        "copies" => {
+            (Mode::Cpu, COPIES, vec![Each(2.0).for_some("omatcopy", |case| case.routine.family() == "omatcopy")])
+        }
+        "batches" => (Mode::Mkl, BATCHES, vec![Mean(2.0).for_all(), EachBelowCeiling(2.0).for_all()]),
+        "halves" => (Mode::MklAvx2, HALVES, vec![Each(1.0).for_all()]),
+        "bnnm" => (Mode::Sgemm, BNNM, vec![Each(if has_vnni() { 3.0 } else { 1.5 }).for_all()]),
+        "bnnm-avx2" => (Mode::SgemmAvx2, BNNM, vec![Each(1.5).for_all()]),
+        _ => return Ok(None),
+    };
+    Ok(Some((mode, (expand_all(patterns)?, floors))))
+}
+
+fn has_vnni() -> bool {
+    #[cfg(target_arch = "x86_64")]
+    return is_x86_feature_detected!("avx512vnni");
+    #[cfg(not(target_arch = "x86_64"))]
+    false
+}
