@@ -128,6 +128,24 @@ pub fn for_each_piece<T: Scalar, V: Vector>(len: usize, mut visit: impl FnMut(us
     pieces!(8 4 2 1);
 }
 
+/// Visits `0..count` as constants, so that the arrays which they index can be registers. `count` is in `1..=MOST`.
+///
+/// The compiler would turn a loop that may end early back into one with a variable index.
+#[inline(always)]
+pub fn unrolled<const MOST: usize>(count: usize, mut visit: impl FnMut(usize)) {
+    const { assert!(MOST <= 8) };
+    visit(0);
+    macro_rules! visits {
+        ($($i:literal)*) => {$(
+            if const { $i >= MOST } || $i >= count {
+                return;
+            }
+            visit($i);
+        )*};
+    }
+    visits!(1 2 3 4 5 6 7);
+}
+
 /// Reads a constant number of lanes: a whole vector or a piece.
 ///
 /// # Safety

@@ -195,7 +195,9 @@ pub fn dot<T: Scalar>(x: VecRef<'_, T>, y: VecRef<'_, T>) -> T {
 #[inline(always)]
 pub fn dsdot(x: VecRef<'_, f32>, y: VecRef<'_, f32>) -> f64 {
     // SAFETY: the elements are those of the views.
-    total(common(x.len(), y.len()), 2, Strided::of(x), Strided::of(y), |len, x, y| unsafe { sum::dsdot(len, x, y) })
+    total(common(x.len(), y.len()), 2, Strided::of(x), Strided::of(y), |len, x, y| unsafe {
+        sum::wide_dot::<f64>(len, x, y)
+    })
 }
 
 #[inline(always)]

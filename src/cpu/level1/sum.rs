@@ -5,8 +5,9 @@
 
 use super::walks::{FAR_BYTES, kernels, prefetch_both};
 use crate::cpu::lanes::{AHEAD_BYTES, Comb, Strided, load, misalignment, ones, parts, span};
-use crate::matrix::{Real, Scalar};
-use crate::simd::{self, Kernel, Vector, inlined, prefetch};
+use crate::matrix::{Precision, Real, Scalar};
+use crate::simd::entries::entries;
+use crate::simd::{Vector, inlined, prefetch};
 
 /// Accumulators: enough for two additions a cycle, each four cycles long.
 const RING: usize = 8;
@@ -56,18 +57,12 @@ kernels! {
     }
 }
 
-/// `Σ xᵢ yᵢ` in double precision.
-pub unsafe fn dsdot(len: usize, x: Strided<f32>, y: Strided<f32>) -> f64 {
-    struct WideDot(usize, Strided<f32>, Strided<f32>);
-    impl Kernel<f64> for WideDot {
-        type Output = f64;
-        #[inline(always)]
-        fn run<V: Vector<Elem = f64>>(self) -> f64 {
-            // SAFETY: the promise of `dsdot`'s caller.
-            unsafe { real_dot::<f32, V>(self.0, self.1, self.2) }
-        }
+entries! {
+    /// `Σ xᵢ yᵢ` in the precision of `T`, which is `f64`.
+    pub unsafe fn wide_dot<T, V>(len: usize, x: Strided<f32>, y: Strided<f32>) -> T::Real {
+        // SAFETY: the caller's promise.
+        if const { matches!(T::PRECISION, Precision::D) } { unsafe { real_dot::<f32, V>(len, x, y) } } else { unreachable!() }
     }
-    simd::dispatch(WideDot(len, x, y))
 }
 
 #[inline(always)]

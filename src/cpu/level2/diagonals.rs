@@ -3,7 +3,7 @@
 
 use super::panels::Mirror;
 use super::signs::{Conjugation, Signs};
-use crate::cpu::lanes::{ones, parts, width};
+use crate::cpu::lanes::{ones, parts, unrolled, width};
 use crate::matrix::{Columns, Scalar, Uplo};
 use crate::problem::Symmetry;
 use crate::simd::entries::entries;
@@ -119,7 +119,7 @@ impl<T: Scalar, V: Vector<Elem = T::Real>> Band<T, V> {
         let corner = a.origin.wrapping_byte_offset(first * stride).wrapping_offset(-a.above);
 
         // Vector `r` takes a group's elements of columns `r`, `r + group` and so on, each into a slot of its own.
-        let mut gather = inlined!(|rows: Option<u64>| each_diagonal(
+        let mut gather = inlined!(|rows: Option<u64>| unrolled::<MOST>(
             count,
             inlined!(|d: usize| {
                 if !d.is_multiple_of(group) {
@@ -162,7 +162,7 @@ impl<T: Scalar, V: Vector<Elem = T::Real>> Band<T, V> {
         let top = self.first - self.a.above;
         let rows = if self.is_inside { u64::MAX } else { Self::existing(top, self.a.rows) };
         let (mut by_re, mut by_im) = (V::zero(), V::zero());
-        each_diagonal(
+        unrolled::<MOST>(
             self.count,
             inlined!(|d: usize| {
                 let mask = V::mask_from_bits((rows >> (d * parts::<T>())) as u32);
@@ -187,7 +187,7 @@ impl<T: Scalar, V: Vector<Elem = T::Real>> Band<T, V> {
         // SAFETY: the mask has only columns that exist.
         let x = unsafe { V::load_masked(x.wrapping_offset(self.first).cast(), V::mask_from_bits(cols as u32)) };
         let (x, mut sum) = (signs.factor::<T>(x), V::zero());
-        each_diagonal(
+        unrolled::<MOST>(
             MOST,
             inlined!(|from_last: usize| {
                 let d = MOST - 1 - from_last;
@@ -212,18 +212,4 @@ impl<T: Scalar, V: Vector<Elem = T::Real>> Band<T, V> {
             }
         }
     }
-}
-
-/// Visits `0..count` as constants, so that arrays which they index can be registers.
-#[inline(always)]
-fn each_diagonal(count: usize, mut visit: impl FnMut(usize)) {
-    macro_rules! visits {
-        ($($d:literal)*) => {$(
-            if $d > 0 && $d >= count {
-                return;
-            }
-            visit($d);
-        )*};
-    }
-    visits!(0 1 2 3 4 5 6 7);
 }

@@ -2,7 +2,7 @@
 //! the rows go by. For a symmetric matrix, one pass over the stored triangle does both.
 
 use super::signs::{Conjugation, Signs};
-use crate::cpu::lanes::{Path, Strided, ones, parts, width};
+use crate::cpu::lanes::{Path, Strided, ones, parts, unrolled, width};
 use crate::matrix::{Columns, Scalar, Uplo};
 use crate::problem::{Half, Symmetry};
 use crate::simd::entries::entries;
@@ -200,16 +200,20 @@ impl<T: Scalar, V: Vector<Elem = T::Real>> Sweep<T, V> {
         let (a, parts, width) = (self.a, parts::<T>(), width::<T, V>());
         let mut columns = [self.path.at; SUMS];
         let mut factors = [V::zero(); SUMS];
-        for (c, column) in columns[..most].iter_mut().enumerate() {
-            *column = self.path.advance();
-            if let Some((x, _)) = self.to_rows.as_mut().filter(|_| c < len) {
-                for part in 0..parts {
-                    // SAFETY: the column exists, and so does its element of x.
-                    factors[c * parts + part] = V::splat(unsafe { *x.lanes().add(part) });
+        let len = len.min(most);
+        unrolled::<SUMS>(
+            len,
+            inlined!(|c: usize| {
+                columns[c] = self.path.advance();
+                if let Some((x, _)) = &mut self.to_rows {
+                    for part in 0..parts {
+                        // SAFETY: the column exists, and so does its element of x.
+                        factors[c * parts + part] = V::splat(unsafe { *x.lanes().add(part) });
+                    }
+                    *x = x.skip(1);
                 }
-                *x = x.skip(1);
-            }
-        }
+            }),
+        );
 
         let mut dots = [V::zero(); SUMS];
         let mut visit = inlined!(|i: usize, cover: Cover| {
@@ -232,21 +236,21 @@ impl<T: Scalar, V: Vector<Elem = T::Real>> Sweep<T, V> {
                 None => [V::zero(); 2],
             };
             let mut row_sums = [V::zero(); 2];
-            for c in 0..most {
-                if c >= len {
-                    break;
-                }
-                let dot_mask = if is_sloped { V::mask_shifted(dot_window, MARGIN - c * parts, rows) } else { rows };
-                let row_mask = V::mask_shifted(row_window, MARGIN - c * parts, rows);
-                let entries = load(columns[c].wrapping_add(i).cast(), dot_mask);
-                for part in 0..parts {
-                    let k = c * parts + part;
-                    dots[k] = add(entries, x[part], dots[k], dot_mask);
-                    if self.to_rows.is_some() {
-                        row_sums[part] = add(entries, factors[k], row_sums[part], row_mask);
+            unrolled::<SUMS>(
+                len,
+                inlined!(|c: usize| {
+                    let dot_mask = if is_sloped { V::mask_shifted(dot_window, MARGIN - c * parts, rows) } else { rows };
+                    let row_mask = V::mask_shifted(row_window, MARGIN - c * parts, rows);
+                    let entries = load(columns[c].wrapping_add(i).cast(), dot_mask);
+                    for part in 0..parts {
+                        let k = c * parts + part;
+                        dots[k] = add(entries, x[part], dots[k], dot_mask);
+                        if self.to_rows.is_some() {
+                            row_sums[part] = add(entries, factors[k], row_sums[part], row_mask);
+                        }
                     }
-                }
-            }
+                }),
+            );
             if let Some((_, sums)) = self.to_rows {
                 // SAFETY: the sums have room for whole vectors.
                 unsafe {
