@@ -7,9 +7,9 @@ use std::{env, fs};
 
 /// Machine code for each generation, and PTX from which the driver compiles for later ones.
 const PORTABLE_TARGETS: &[&str] = &[
-    "arch=compute_75,code=sm_75",
+    "arch=compute_75,code=[sm_75,compute_75]",
     "arch=compute_80,code=sm_80",
-    "arch=compute_90,code=[sm_90,compute_90]",
+    "arch=compute_90,code=sm_90",
     "arch=compute_100,code=sm_100",
     "arch=compute_120,code=sm_120",
 ];

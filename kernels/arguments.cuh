@@ -36,32 +36,51 @@ enum class Role : int32_t { Left, Right };
 
 enum class Part : int32_t { Whole, Lower, Upper };
 
+// The tiles of a last wave that would leave multiprocessors idle are each shared among several jobs, along k.
+struct Tail {
+    // A counter for each warp of each shared tile, and then a tile of partial sums for each of their jobs.
+    uint32_t *arrivals;
+    int32_t whole_tiles, shares;
+};
+constexpr int ARRIVALS = 2048;
+
 // Packs `rows` x `depth` elements of the source, starting at its column `first_k`.
 struct PackArguments {
     View source;
     Packed packed;
+    // Cleared, unless null.
+    uint32_t *arrivals;
     int32_t rows, depth, first_k;
     Structure structure;
     Role role;
     int32_t conjugate;
 };
-static_assert(sizeof(PackArguments) == 64);
+static_assert(sizeof(PackArguments) == 72);
 
 // out = alpha L Rᵀ + beta out
 struct MultiplyArguments {
     Packed left, right;
     View out;
     Scalar alpha, beta;
-    int32_t rows, cols, depth;
+    Tail tail;
+    int32_t jobs, rows, cols, depth;
     // Real numbers in an element.
     int32_t parts;
-    // Only this part of `out` is used. Its diagonal is where i + out_diagonal = j.
+    // Only this part of `out` is used. A triangle is one of a square.
     Part part;
-    int32_t out_diagonal, hermitian;
+    int32_t hermitian;
     // If L is upper triangular, row i starts at k = i + left_diagonal.
     int32_t triangular, left_diagonal;
 };
-static_assert(sizeof(MultiplyArguments) == 128);
+static_assert(sizeof(MultiplyArguments) == 144);
+
+// The same product from operands that are not packed. `product.left` and `product.right` are unused.
+struct DirectArguments {
+    MultiplyArguments product;
+    View left, right;
+    int32_t conjugate_left, conjugate_right;
+};
+static_assert(sizeof(DirectArguments) == 200);
 
 // b = alpha a⁻¹ b, where a is lower triangular and has at most TILE rows.
 struct SolveArguments {

@@ -31,6 +31,12 @@ template <class R> __device__ Complex<R> operator*(Complex<R> a, Complex<R> b) {
     return {a.re * b.re - a.im * b.im, a.re * b.im + a.im * b.re};
 }
 
+// c - a b, in the fewest instructions.
+template <class R> __device__ R subtract_product(R c, R a, R b) { return fma(-a, b, c); }
+template <class R> __device__ Complex<R> subtract_product(Complex<R> c, Complex<R> a, Complex<R> b) {
+    return {fma(a.im, b.im, fma(-a.re, b.re, c.re)), fma(-a.im, b.re, fma(-a.re, b.im, c.im))};
+}
+
 template <class R> __device__ R conjugate_if(R x, bool) { return x; }
 template <class R> __device__ Complex<R> conjugate_if(Complex<R> x, bool wanted) {
     return {x.re, wanted ? -x.im : x.im};
@@ -48,7 +54,7 @@ template <class R> __device__ R magnitude(Complex<R> x) { return fmax(fabs(x.re)
 template <class R> __device__ Complex<R> operator/(Complex<R> a, Complex<R> b) {
     const R scale = magnitude(b);
     const Complex<R> unit = b / scale;
-    return a * (conjugate_if(unit, true) / (unit.re * unit.re + unit.im * unit.im)) / scale;
+    return a / scale * (conjugate_if(unit, true) / (unit.re * unit.re + unit.im * unit.im));
 }
 
 template <class R> __device__ R from_lane(R x, int lane) { return __shfl_sync(~0u, x, lane); }

@@ -74,6 +74,9 @@ __device__ void stage(const PackArguments &args, Staged<typename Element<T>::Rea
 // One block packs one tile: x runs along k, and y over the strips.
 template <class Format, class T> __device__ void pack(const PackArguments &args) {
     __shared__ Staged<typename Format::Real> tile;
+    if (args.arrivals && blockIdx.x + blockIdx.y == 0) {
+        for (int n = threadIdx.x; n < ARRIVALS; n += PACK_THREADS) args.arrivals[n] = 0;
+    }
     if (Element<T>::PARTS == 2 && args.role == Role::Left) {
         stage<T, Element<T>::PARTS>(args, tile);
     } else {

@@ -1,4 +1,4 @@
-// The product on ordinary FMA units, for any GPU.
+// The product for any GPU.
 #pragma once
 
 #include "pack.cuh"
@@ -24,23 +24,81 @@ template <class R> struct Plain {
     }
 };
 
+// 16 bytes of a column.
+template <class Real> struct alignas(16) Run {
+    static constexpr int LENGTH = 16 / sizeof(Real);
+    Real at[LENGTH];
+};
+
+// Part of a tile, so that two of each operand fit the 48 KiB that every GPU grants without being asked. The padding
+// spreads four columns over the banks.
+constexpr int SLICE = 8;
+template <class Real> using Slice = Run<Real>[SLICE][(TILE + 4) / Run<Real>::LENGTH];
+
 // Eight warps of 64 x 32, and 8 x 8 sums in each thread.
-template <class Real> __device__ void multiply_plain(const MultiplyArguments &args) {
-    constexpr int RUN = 16 / sizeof(Real), SLICE = 8, SLICES = DEPTH / SLICE;
-    struct alignas(16) Run {
-        Real at[RUN];
-    };
-    constexpr int RUNS = SLICE * TILE / RUN, EACH = RUNS / PLAIN_THREADS;
-    // [buffer][role]. Slices of a tile fit the 48 KiB that every GPU grants without being asked.
-    __shared__ Run shared[2][2][RUNS];
+template <class Real> struct FmaUnits {
+    static constexpr int RUN = Run<Real>::LENGTH;
+    using Held = Sums<Real, Spread<8, RUN, 8 * RUN>, Spread<8, RUN, 4 * RUN>>;
+
+    // Each aligned group of four lanes covers 2 x 2, which halves the shared-memory cycles of a 16-byte load.
+    static __device__ Held sums(int warp, int lane) {
+        const int row = lane / 4 % 4 * 2 + lane % 2, col = lane / 16 * 2 + lane / 2 % 2;
+        return {{warp % 2 * 64 + row * RUN}, {warp / 2 * 32 + col * RUN}};
+    }
+
+    static __device__ void add(Held &sums, const Slice<Real> &left, const Slice<Real> &right) {
+#pragma unroll
+        for (int k = 0; k < SLICE; k++) {
+            Run<Real> l[8 / RUN], r[8 / RUN];
+#pragma unroll
+            for (int n = 0; n < 8 / RUN; n++) {
+                l[n] = left[k][sums.rows.first / RUN + n * 8];
+                r[n] = right[k][sums.cols.first / RUN + n * 4];
+            }
+#pragma unroll
+            for (int j = 0; j < 8; j++) {
+#pragma unroll
+                for (int i = 0; i < 8; i++) {
+                    sums.at[j][i] = fma(l[i / RUN].at[i % RUN], r[j / RUN].at[j % RUN], sums.at[j][i]);
+                }
+            }
+        }
+    }
+};
+
+// From sm_80 on there is a small FP64 matrix instruction, which on an A100 runs at twice the FMA units' rate.
+struct SmallMma {
+    using Held = Sums<double, Spread<16, 2, 8>, Spread<4, 1, 8>>;
+
+    static __device__ Held sums(int warp, int lane) {
+        return {{warp % 2 * 64 + lane % 4 * 2}, {warp / 2 * 32 + lane / 4}};
+    }
+
+    static __device__ void add(Held &sums, const Slice<double> &left, const Slice<double> &right) {
+        const int row = threadIdx.x / 32 % 2 * 64 + threadIdx.x % 32 / 4;
+#pragma unroll
+        for (int k = 0; k < SLICE; k += 4) {
+            const double *l = left[k + threadIdx.x % 4]->at, *r = right[k + threadIdx.x % 4]->at;
+#pragma unroll
+            for (int i = 0; i < 16; i += 2) {
+#pragma unroll
+                for (int j = 0; j < 4; j++) {
+                    asm("mma.sync.aligned.m8n8k4.row.col.f64.f64.f64.f64 {%0,%1}, {%2}, {%3}, {%0,%1};"
+                        : "+d"(sums.at[j][i]), "+d"(sums.at[j][i + 1])
+                        : "d"(r[sums.cols[j]]), "d"(l[row + i * 4]));
+                }
+            }
+        }
+    }
+};
+
+template <class Real, class Units> __device__ void multiply_plain(const MultiplyArguments &args) {
+    constexpr int SLICES = DEPTH / SLICE, ACROSS = TILE / Run<Real>::LENGTH, EACH = SLICE * ACROSS / PLAIN_THREADS;
+    // [buffer][role]
+    __shared__ Slice<Real> shared[2][2];
 
     const Job job(args, blockIdx.x);
-    if (!job.wanted) return;
-    const int warp = threadIdx.x / 32, lane = threadIdx.x % 32;
-    // Each aligned group of four lanes covers 2 x 2, which halves the shared-memory cycles of a 16-byte load.
-    const int lane_row = lane / 4 % 4 * 2 + lane % 2, lane_col = lane / 16 * 2 + lane / 2 % 2;
-    Sums<Real, Spread<8, RUN, 8 * RUN>, Spread<8, RUN, 4 * RUN>> sums{{warp % 2 * 64 + lane_row * RUN},
-                                                                      {warp / 2 * 32 + lane_col * RUN}};
+    auto sums = Units::sums(threadIdx.x / 32, threadIdx.x % 32);
     const auto tile = [](const char *strip, int step) { return strip + int64_t(step) * Plain<Real>::BYTES; };
 
     int step = job.first_step;
@@ -49,13 +107,13 @@ template <class Real> __device__ void multiply_plain(const MultiplyArguments &ar
     }
 
     // The next slice travels through registers while this one is multiplied.
-    Run next[2][EACH];
+    Run<Real> next[2][EACH];
     const auto fetch = [&](unsigned slice) {
 #pragma unroll
         for (int n = 0; n < EACH; n++) {
-            const int run = slice % SLICES * RUNS + n * PLAIN_THREADS + threadIdx.x;
-            next[0][n] = reinterpret_cast<const Run *>(tile(job.left, slice / SLICES))[run];
-            next[1][n] = reinterpret_cast<const Run *>(tile(job.right, slice / SLICES))[run];
+            const int run = (slice % SLICES * EACH + n) * PLAIN_THREADS + threadIdx.x;
+            next[0][n] = reinterpret_cast<const Run<Real> *>(tile(job.left, slice / SLICES))[run];
+            next[1][n] = reinterpret_cast<const Run<Real> *>(tile(job.right, slice / SLICES))[run];
         }
     };
     const unsigned end = job.end_step * SLICES;
@@ -65,27 +123,14 @@ template <class Real> __device__ void multiply_plain(const MultiplyArguments &ar
         auto &buffer = shared[slice % 2];
 #pragma unroll
         for (int n = 0; n < EACH; n++) {
-            buffer[0][n * PLAIN_THREADS + threadIdx.x] = next[0][n];
-            buffer[1][n * PLAIN_THREADS + threadIdx.x] = next[1][n];
+            const int k = (n * PLAIN_THREADS + threadIdx.x) / ACROSS, run = threadIdx.x % ACROSS;
+            buffer[0][k][run] = next[0][n];
+            buffer[1][k][run] = next[1][n];
         }
-        __syncthreads();
+        // Before the barrier, or the compiler would sink the loads to where they are needed.
         fetch(min(slice + 1, end - 1));
-#pragma unroll
-        for (int k = 0; k < SLICE; k++) {
-            Run left[8 / RUN], right[8 / RUN];
-#pragma unroll
-            for (int n = 0; n < 8 / RUN; n++) {
-                left[n] = buffer[0][k * TILE / RUN + sums.rows.first / RUN + n * 8];
-                right[n] = buffer[1][k * TILE / RUN + sums.cols.first / RUN + n * 4];
-            }
-#pragma unroll
-            for (int j = 0; j < 8; j++) {
-#pragma unroll
-                for (int i = 0; i < 8; i++) {
-                    sums.at[j][i] = fma(left[i / RUN].at[i % RUN], right[j / RUN].at[j % RUN], sums.at[j][i]);
-                }
-            }
-        }
+        __syncthreads();
+        Units::add(sums, buffer[0], buffer[1]);
     }
     sums.store(args, job);
 }

@@ -8,11 +8,15 @@ PACK_KERNEL(pack_plain_c, Plain<float>, Complex<float>)
 PACK_KERNEL(pack_plain_z, Plain<double>, Complex<double>)
 
 extern "C" __global__ void __launch_bounds__(PLAIN_THREADS, 2) multiply_plain_s(const MultiplyArguments args) {
-    multiply_plain<float>(args);
+    multiply_plain<float, FmaUnits<float>>(args);
 }
 
 extern "C" __global__ void __launch_bounds__(PLAIN_THREADS, 1) multiply_plain_d(const MultiplyArguments args) {
-    multiply_plain<double>(args);
+#if __CUDA_ARCH__ >= 800
+    multiply_plain<double, SmallMma>(args);
+#else
+    multiply_plain<double, FmaUnits<double>>(args);
+#endif
 }
 
 SOLVE_KERNEL(solve_s, float)

@@ -5,6 +5,7 @@
 #pragma once
 
 #include "../product.cuh"
+#include "mma.cuh"
 #include "summary.cuh"
 
 struct Fragments {
@@ -65,11 +66,7 @@ struct Fragments {
                 const double2 b = l[(band * BAND + i / 2) * 32];
 #pragma unroll
                 for (int j = 0; j < 4; j += 2) {
-                    asm("mma.sync.aligned.m16n8k8.row.col.f64.f64.f64.f64 {%0,%1,%2,%3}, {%4,%5,%6,%7}, {%8,%9}, "
-                        "{%0,%1,%2,%3};"
-                        : "+d"(sums.at[j][i]), "+d"(sums.at[j][i + 1]), "+d"(sums.at[j + 1][i]),
-                          "+d"(sums.at[j + 1][i + 1])
-                        : "d"(a[j].x), "d"(a[j].y), "d"(a[j + 1].x), "d"(a[j + 1].y), "d"(b.x), "d"(b.y));
+                    mma(sums.at[j][i], sums.at[j][i + 1], sums.at[j + 1][i], sums.at[j + 1][i + 1], a[j], a[j + 1], b);
                 }
             }
         }

@@ -63,43 +63,64 @@ template <int STAGES> struct Cursor {
     }
 };
 
-template <class Format> __device__ void produce(Ring<Format> &ring, const Job &job) {
-    Cursor<Ring<Format>::STAGES> at;
-    for (int step = job.first_step; step < job.end_step; step++, at.advance()) {
-        const int64_t offset = int64_t(step) * Format::BYTES;
-        Barrier &filled = ring.filled[at.stage];
-        // A fresh barrier counts the lap before the first as complete.
-        ring.emptied[at.stage].wait(at.lap ^ 1);
-        filled.expect(2 * Format::BYTES);
-        filled.copy(ring.stages[at.stage].left, job.left + offset, Format::BYTES);
-        filled.copy(ring.stages[at.stage].right, job.right + offset, Format::BYTES);
+// Asks for a job's output while its last steps are multiplied, so that beta does not wait for memory.
+template <class Real> __device__ void prefetch_output(const MultiplyArguments &args, const Job &job) {
+    const int bytes = args.parts * sizeof(Real), per_line = 128 / bytes;
+    const bool down = llabs(args.out.row_stride) == 1;
+    const int rows = min(TILE / args.parts, args.rows - job.row), cols = min(TILE, args.cols - job.col);
+    for (int run = threadIdx.x % 32; run < (down ? cols : rows); run += 32) {
+        for (int along = 0; along < (down ? rows : cols); along += per_line) {
+            const int64_t i = job.row + (down ? along : run), j = job.col + (down ? run : along);
+            const char *line = args.out.origin + (i * args.out.row_stride + j * args.out.col_stride) * bytes;
+            asm volatile("prefetch.global.L2 [%0];" ::"l"(line));
+        }
     }
 }
 
-template <class Format> __device__ void consume(Ring<Format> &ring, const MultiplyArguments &args, const Job &job) {
+template <class Format> __device__ void produce(Ring<Format> &ring, const MultiplyArguments &args) {
     Cursor<Ring<Format>::STAGES> at;
-    auto sums = Format::sums(threadIdx.x / 32, threadIdx.x % 32);
-    for (int step = job.first_step; step < job.end_step; step++, at.advance()) {
-        const char *left = ring.stages[at.stage].left, *right = ring.stages[at.stage].right;
-        ring.filled[at.stage].wait(at.lap);
-        if (Format::suits_tensor_cores(left, right, job.on_diagonal(args, step))) {
-            Format::add(sums, left, right);
-        } else {
-            sums.template add_carefully<Format>(args, job, step, left, right);
+    for (int index = blockIdx.x; index < args.jobs; index += gridDim.x) {
+        const Job job(args, index);
+        for (int step = job.first_step; step < job.end_step && threadIdx.x % 32 == 0; step++, at.advance()) {
+            const int64_t offset = int64_t(step) * Format::BYTES;
+            Barrier &filled = ring.filled[at.stage];
+            // A fresh barrier counts the lap before the first as complete.
+            ring.emptied[at.stage].wait(at.lap ^ 1);
+            filled.expect(2 * Format::BYTES);
+            filled.copy(ring.stages[at.stage].left, job.left + offset, Format::BYTES);
+            filled.copy(ring.stages[at.stage].right, job.right + offset, Format::BYTES);
         }
         __syncwarp();
-        if (threadIdx.x % 32 == 0) ring.emptied[at.stage].arrive();
+        if (!equals(args.beta, 0)) prefetch_output<typename Format::Real>(args, job);
     }
-    sums.store(args, job);
 }
 
+template <class Format> __device__ void consume(Ring<Format> &ring, const MultiplyArguments &args) {
+    Cursor<Ring<Format>::STAGES> at;
+    for (int index = blockIdx.x; index < args.jobs; index += gridDim.x) {
+        const Job job(args, index);
+        auto sums = Format::sums(threadIdx.x / 32, threadIdx.x % 32);
+        for (int step = job.first_step; step < job.end_step; step++, at.advance()) {
+            const char *left = ring.stages[at.stage].left, *right = ring.stages[at.stage].right;
+            ring.filled[at.stage].wait(at.lap);
+            if (Format::suits_tensor_cores(left, right, job.on_diagonal(args, step))) {
+                Format::add(sums, left, right);
+            } else {
+                sums.template add_carefully<Format>(args, job, step, left, right);
+            }
+            __syncwarp();
+            if (threadIdx.x % 32 == 0) ring.emptied[at.stage].arrive();
+        }
+        if (job.shared_tile < 0 || sums.combine(args, job)) sums.store(args, job);
+    }
+}
+
+// A block that has several jobs loads the next one's first tiles while it stores the last one's sums.
 template <class Format> __device__ void multiply_pipelined(const MultiplyArguments &args) {
     static_assert(sizeof(Ring<Format>) <= PIPELINE_SHARED_BYTES && Ring<Format>::STAGES >= 3);
     extern __shared__ __align__(128) char shared[];
     auto &ring = *reinterpret_cast<Ring<Format> *>(shared);
 
-    const Job job(args, blockIdx.x);
-    if (!job.wanted) return;
     if (threadIdx.x < Ring<Format>::STAGES) {
         ring.filled[threadIdx.x].initialise(1);
         ring.emptied[threadIdx.x].initialise(CONSUMER_THREADS / 32);
@@ -110,9 +131,9 @@ template <class Format> __device__ void multiply_pipelined(const MultiplyArgumen
     // 40 + 2 x 232 is the 3 x 168 registers that the block starts with.
     if (threadIdx.x >= CONSUMER_THREADS) {
         asm volatile("setmaxnreg.dec.sync.aligned.u32 40;");
-        if (threadIdx.x == CONSUMER_THREADS) produce(ring, job);
+        if (threadIdx.x < CONSUMER_THREADS + 32) produce(ring, args);
     } else {
         asm volatile("setmaxnreg.inc.sync.aligned.u32 232;");
-        consume(ring, args, job);
+        consume(ring, args);
     }
 }

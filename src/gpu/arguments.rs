@@ -1,6 +1,7 @@
 //! The kernels' arguments and launch shapes. `kernels/arguments.cuh` declares the same structures.
 
 use crate::matrix::{self, MatRef, Precision};
+use crate::problem::{Action, Kind, Shape};
 
 /// A packed operand is a grid of tiles of `TILE` × `DEPTH` real numbers. A strip is one row of that grid.
 pub const TILE: usize = 128;
@@ -11,10 +12,12 @@ const SUMMARY_BYTES: usize = 128;
 /// The arithmetic units that a product runs on, which decide how its operands are packed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Units {
-    /// FMA units, on any GPU.
+    /// Those of any GPU.
     Plain,
     /// Hopper's tensor cores.
     Tensor,
+    /// The same, reading general FP64 operands where they lie.
+    Direct,
 }
 
 /// A family of kernels that work together.
@@ -25,18 +28,28 @@ pub struct Format {
 }
 
 impl Format {
-    /// The fastest accurate format for sums of `k` products, on a GPU that has `best`.
-    pub fn choose(precision: Precision, k: usize, best: Units) -> Self {
-        // Splitting f32 costs each product a few roundings, which only a longer sum wins back.
-        let accurate = precision.is_double() || k >= 128;
-        Self { precision, units: if accurate { best } else { Units::Plain } }
+    /// The fastest accurate format on a GPU that has `best`. `resident` says that no operand travels.
+    pub fn choose(Shape { precision, kind, m, n, k }: Shape, resident: bool, best: Units) -> Self {
+        let general = !matches!(kind, Kind::HalfOfA | Kind::Triangular(Action::Multiply));
+        // Packing costs about 400 / min(m, n) of a product, and cures the misalignment that an odd size brings. Only
+        // packed products can share out a long k.
+        let break_even = if (m | n | k) % 2 == 0 { 3000 } else { 1500 };
+        let brief = m.min(n) < break_even && (k <= 2048 || m * n >= 1 << 18);
+        let units = match best {
+            // Splitting f32 costs each product a few roundings, which only a longer sum wins back.
+            Units::Tensor if !precision.is_double() && k < 128 => Units::Plain,
+            Units::Tensor if precision.is_double() && resident && general && brief => Units::Direct,
+            _ => best,
+        };
+        Self { precision, units }
     }
 
     pub fn tile_bytes(self) -> usize {
-        let number = match (self.precision.is_double(), self.units) {
-            (true, _) => 8,
-            (false, Units::Plain) => 4,
-            (false, Units::Tensor) => 6,
+        let number = match (self.units, self.precision.is_double()) {
+            (Units::Direct, _) => return 0,
+            (_, true) => 8,
+            (Units::Plain, false) => 4,
+            (Units::Tensor, false) => 6,
         };
         TILE * DEPTH * number + SUMMARY_BYTES
     }
@@ -52,12 +65,20 @@ impl Format {
     }
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
 #[repr(C)]
 pub struct View {
     pub origin: u64,
     pub row_stride: i64,
     pub col_stride: i64,
+}
+
+impl View {
+    /// The view that starts at element `(i, j)`.
+    pub fn moved<T>(self, i: i64, j: i64) -> Self {
+        let bytes = (i * self.row_stride + j * self.col_stride) * size_of::<T>() as i64;
+        Self { origin: self.origin.wrapping_add_signed(bytes), ..self }
+    }
 }
 
 impl<T: matrix::Scalar> From<MatRef<'_, T>> for View {
@@ -112,11 +133,23 @@ pub enum Part {
     Upper,
 }
 
+#[derive(Clone, Copy, Debug, Default)]
+#[repr(C)]
+pub struct Tail {
+    pub arrivals: u64,
+    pub whole_tiles: i32,
+    pub shares: i32,
+}
+
+/// The counters that precede the partial sums of a [`Tail`].
+pub const ARRIVALS: usize = 2048;
+
 #[derive(Clone, Copy, Debug)]
 #[repr(C)]
 pub struct PackArguments {
     pub source: View,
     pub packed: Packed,
+    pub arrivals: u64,
     pub rows: i32,
     pub depth: i32,
     pub first_k: i32,
@@ -133,15 +166,37 @@ pub struct MultiplyArguments {
     pub out: View,
     pub alpha: Scalar,
     pub beta: Scalar,
+    pub tail: Tail,
+    pub jobs: i32,
     pub rows: i32,
     pub cols: i32,
     pub depth: i32,
     pub parts: i32,
     pub part: Part,
-    pub out_diagonal: i32,
     pub hermitian: i32,
     pub triangular: i32,
     pub left_diagonal: i32,
+}
+
+impl MultiplyArguments {
+    /// The tiles of the output, where `stacked` of them make a square of `side` elements.
+    pub fn tiles(&self, side: usize, stacked: usize) -> usize {
+        let across = (self.cols as usize).div_ceil(side);
+        match self.part {
+            Part::Whole => (self.rows as usize * stacked).div_ceil(side) * across,
+            Part::Lower | Part::Upper => across * (across + 1) / 2 * stacked,
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+#[repr(C)]
+pub struct DirectArguments {
+    pub product: MultiplyArguments,
+    pub left: View,
+    pub right: View,
+    pub conjugate_left: i32,
+    pub conjugate_right: i32,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -156,15 +211,18 @@ pub struct SolveArguments {
     pub unit: i32,
 }
 
-const _: () = assert!(size_of::<PackArguments>() == 64);
-const _: () = assert!(size_of::<MultiplyArguments>() == 128);
+const _: () = assert!(size_of::<PackArguments>() == 72);
+const _: () = assert!(size_of::<MultiplyArguments>() == 144);
+const _: () = assert!(size_of::<DirectArguments>() == 200);
 const _: () = assert!(size_of::<SolveArguments>() == 80);
 
 /// A kernel with its arguments.
 #[derive(Clone, Copy, Debug)]
 pub enum Kernel {
     Pack(PackArguments),
-    Multiply(MultiplyArguments),
+    /// And the number of blocks that share its jobs.
+    Multiply(MultiplyArguments, usize),
+    Direct(DirectArguments),
     Solve(SolveArguments),
 }
 
@@ -180,18 +238,14 @@ pub struct Grid {
 
 impl Kernel {
     pub fn grid(&self, format: Format) -> Grid {
-        /// Eight warps solve four columns each.
-        const SOLVE_COLS: usize = 32;
-        let blocks = match *self {
-            Self::Pack(p) => [format.steps(p.depth as usize), format.strips(p.role, p.rows as usize)],
-            Self::Multiply(m) => {
-                [format.strips(Role::Left, m.rows as usize) * format.strips(Role::Right, m.cols as usize), 1]
-            }
-            Self::Solve(s) => [(s.cols as usize).div_ceil(SOLVE_COLS), 1],
+        let (blocks, threads, shared_bytes) = match *self {
+            Self::Pack(p) => ([format.steps(p.depth as usize), format.strips(p.role, p.rows as usize)], 256, 0),
+            Self::Multiply(_, blocks) if format.units == Units::Tensor => ([blocks, 1], 384, PIPELINE_SHARED_BYTES),
+            Self::Multiply(_, blocks) => ([blocks, 1], 256, 0),
+            Self::Direct(d) => ([d.product.tiles(64 / format.precision.parts(), 1), 1], 128, 0),
+            // Each of eight warps takes a column, or two if there are enough to fill a large GPU.
+            Self::Solve(s) => ([(s.cols as usize).div_ceil(if s.cols > 1100 { 16 } else { 8 }), 1], 256, 0),
         };
-        match (self, format.units) {
-            (Self::Multiply(_), Units::Tensor) => Grid { blocks, threads: 384, shared_bytes: PIPELINE_SHARED_BYTES },
-            _ => Grid { blocks, threads: 256, shared_bytes: 0 },
-        }
+        Grid { blocks, threads, shared_bytes }
     }
 }

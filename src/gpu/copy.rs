@@ -10,6 +10,8 @@ use crate::matrix::{Precision, Real};
 use crate::simd::{self, Kernel, Vector};
 
 const LINE: usize = 64;
+/// Bytes between a prefetch and its use.
+const AHEAD: usize = 4096;
 
 /// Copies some runs of `host` to `slot`.
 ///
@@ -83,33 +85,25 @@ struct Run<R> {
 impl<R: Real> Run<R> {
     /// Asks for the line that will be needed soon, in this run or the next.
     #[inline(always)]
-    fn prefetch(&self, start: *const R, pitch: usize, at: usize, distance: usize) {
+    fn prefetch(&self, start: *const R, pitch: usize, at: usize) {
         let bytes = self.len * size_of::<R>();
-        let ahead = at * size_of::<R>() + distance.min(bytes);
+        let ahead = at * size_of::<R>() + AHEAD.min(bytes);
         simd::prefetch_l2(start.wrapping_byte_add(if ahead < bytes { ahead } else { ahead - bytes + pitch }));
     }
 
     /// Streaming stores spare the memory a read of what they overwrite.
     #[inline(always)]
     unsafe fn overwrite<V: Vector<Elem = R>>(&self) {
-        let (mode, distance) = super::tuned_copy();
         let line = LINE / size_of::<R>();
         let head = self.to.align_offset(LINE).min(self.len);
         let body = head..head + (self.len - head) / line * line;
         // SAFETY: the caller's promise. The body is aligned.
         unsafe {
-            if mode == 0 {
-                return self.from.copy_to_nonoverlapping(self.to, self.len);
-            }
             self.from.copy_to_nonoverlapping(self.to, head);
             for at in body.clone().step_by(line) {
-                self.prefetch(self.from, self.pitches[0], at, distance);
+                self.prefetch(self.from, self.pitches[0], at);
                 for at in (at..at + line).step_by(V::LANES) {
-                    if mode == 1 {
-                        V::load(self.from.add(at)).store_streaming(self.to.add(at));
-                    } else {
-                        V::load(self.from.add(at)).store(self.to.add(at));
-                    }
+                    V::load(self.from.add(at)).store_streaming(self.to.add(at));
                 }
             }
             self.from.add(body.end).copy_to_nonoverlapping(self.to.add(body.end), self.len - body.end);
@@ -118,13 +112,12 @@ impl<R: Real> Run<R> {
 
     #[inline(always)]
     unsafe fn update<V: Vector<Elem = R>>(&self, combine: impl Fn(V, V) -> V) {
-        let (_, distance) = super::tuned_copy();
         let body = self.len / V::LANES * V::LANES;
         // SAFETY: the caller's promise.
         unsafe {
             for at in (0..body).step_by(V::LANES) {
-                self.prefetch(self.from, self.pitches[0], at, distance);
-                self.prefetch(self.to, self.pitches[1], at, distance);
+                self.prefetch(self.from, self.pitches[0], at);
+                self.prefetch(self.to, self.pitches[1], at);
                 combine(V::load(self.from.add(at)), V::load(self.to.add(at))).store(self.to.add(at));
             }
             let (from, to, rest) = (self.from.add(body), self.to.add(body), self.len - body);

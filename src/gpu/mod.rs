@@ -19,12 +19,3 @@ pub use error::GpuError;
 pub use offload::{Unfinished, offload};
 pub use resident::{enqueue, run_resident};
 pub use startup::{Gpu, Status, describe, give_up, start, status};
-
-pub fn tune(name: &str, default: usize) -> usize {
-    std::env::var(format!("TB_{name}")).ok().and_then(|v| v.parse().ok()).unwrap_or(default)
-}
-
-pub fn tuned_copy() -> (usize, usize) {
-    static T: std::sync::OnceLock<(usize, usize)> = std::sync::OnceLock::new();
-    *T.get_or_init(|| (tune("COPY", 1), tune("AHEAD", 2048)))
-}

@@ -46,7 +46,12 @@ pub(super) fn terms<T: Scalar>(
     transfer: usize,
 ) -> (Request, Limits) {
     let (shape, settings) = (problem.shape(), settings::get());
-    let request = Request { shape, format: Format::choose(T::PRECISION, shape.k, card.best), places };
+    let request = Request {
+        shape,
+        format: Format::choose(shape, places == [Place::Device; 3], card.best),
+        places,
+        multiprocessors: card.rates.multiprocessors,
+    };
     (
         request,
         Limits { memory: settings.gpu_memory.map_or(memory, |cap| cap.min(memory)), tile: settings.gpu_tile, transfer },

@@ -42,7 +42,12 @@ pub struct Report {
 /// Runs a [top-down](Problem::top_down) problem. The GPU's memory is the host's. `None` if no blocks fit.
 pub fn offload<T: Scalar>(problem: &mut Problem<'_, T>, setup: Setup) -> Option<Report> {
     let (shape, staging) = (problem.shape(), Staging::new(2, 96 << 10).unwrap());
-    let request = Request { shape, format: Format::choose(T::PRECISION, shape.k, Units::Tensor), places: setup.places };
+    let request = Request {
+        shape,
+        format: Format::choose(shape, setup.places == [Place::Device; 3], Units::Tensor),
+        places: setup.places,
+        multiprocessors: 2,
+    };
     let mut blocking =
         Blocking::choose(request, Limits { memory: setup.memory, tile: setup.tile, transfer: staging.slot_bytes })?;
     // Thinner panels than usual bring many steps within a test's reach.
@@ -116,7 +121,14 @@ impl<T: Scalar> Simulator<T> {
                     source.copy_to_nonoverlapping((to + run * bytes) as *mut u8, bytes);
                 }),
                 Some(Work::Kernel(format, Kernel::Pack(arguments))) => pack::<T>(format, arguments),
-                Some(Work::Kernel(format, Kernel::Multiply(arguments))) => multiply::<T>(format, arguments),
+                Some(Work::Kernel(format, Kernel::Multiply(arguments, _))) => {
+                    let packed = |role| if role == Role::Left { arguments.left } else { arguments.right };
+                    multiply(arguments, |role, i, k| packed_at::<T>(format, packed(role), role, i, k).read());
+                }
+                Some(Work::Kernel(_, Kernel::Direct(d))) => multiply(d.product, |role, i, k| match role {
+                    Role::Left => at::<T>(d.left, i, k).read().conj_if(d.conjugate_left != 0),
+                    Role::Right => at::<T>(d.right, i, k).read().conj_if(d.conjugate_right != 0),
+                }),
                 Some(Work::Kernel(_, Kernel::Solve(arguments))) => solve::<T>(arguments),
             }
         }
@@ -180,16 +192,15 @@ unsafe fn pack<T: Scalar>(format: Format, p: PackArguments) {
     }
 }
 
-unsafe fn multiply<T: Scalar>(format: Format, m: MultiplyArguments) {
-    let unpack = |packed, role, rows: i32| -> Vec<T> {
+unsafe fn multiply<T: Scalar>(m: MultiplyArguments, operand: impl Fn(Role, i32, i32) -> T) {
+    let unpack = |role, rows: i32| -> Vec<T> {
         let element = |(i, k)| match role == Role::Left && m.triangular != 0 && k < i + m.left_diagonal {
             true => T::ZERO,
-            // SAFETY: the caller's promise.
-            false => unsafe { packed_at::<T>(format, packed, role, i, k).read() },
+            false => operand(role, i, k),
         };
         (0..rows).flat_map(|i| (0..m.depth).map(move |k| (i, k))).map(element).collect()
     };
-    let (left, right) = (unpack(m.left, Role::Left, m.rows), unpack(m.right, Role::Right, m.cols));
+    let (left, right) = (unpack(Role::Left, m.rows), unpack(Role::Right, m.cols));
     let (rows, cols, depth) = (m.rows as usize, m.cols as usize, m.depth as usize);
     let mut sums = vec![T::ZERO; rows * cols];
     crate::cpu::level3::product(Product::general(
@@ -201,13 +212,13 @@ unsafe fn multiply<T: Scalar>(format: Format, m: MultiplyArguments) {
     ));
 
     for ((i, j), sum) in (0..m.rows).flat_map(|i| (0..m.cols).map(move |j| (i, j))).zip(sums) {
-        let below = i + m.out_diagonal - j;
+        let below = i - j;
         if (m.part == Part::Lower && below < 0) || (m.part == Part::Upper && below > 0) {
             continue;
         }
         let real = |x: T| if m.hermitian != 0 && below == 0 { T::from_real(x.re()) } else { x };
         let (out, beta) = (at::<T>(m.out, i, j), scalar::<T>(m.beta));
-        // SAFETY: as above.
+        // SAFETY: the caller's promise.
         unsafe { out.write(real(if beta == T::ZERO { sum } else { sum + beta * real(out.read()) })) };
     }
 }

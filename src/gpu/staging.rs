@@ -6,7 +6,7 @@ use super::GpuError;
 use super::plan::Span;
 
 /// The most buffers in each direction.
-pub const SLOTS: usize = 32;
+pub const SLOTS: usize = 8;
 
 /// The way that a transfer goes.
 #[derive(Clone, Copy, PartialEq, Eq)]

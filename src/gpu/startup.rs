@@ -83,8 +83,12 @@ fn open() -> Result<Gpu, GpuError> {
     with_lanes(card, |context, lanes| {
         let (precision, side) = (Precision::D, 256);
         let shape = Shape { precision, kind: Kind::General, m: side, n: side, k: side };
-        let request =
-            Request { shape, format: Format { precision, units: Units::Plain }, places: [Place::Pageable; 3] };
+        let request = Request {
+            shape,
+            format: Format { precision, units: Units::Plain },
+            places: [Place::Pageable; 3],
+            multiprocessors: 1,
+        };
         let limits = Limits { memory: usize::MAX, tile: None, transfer: lanes.staging.slot_bytes };
         // SAFETY: the stream is one of this context's.
         let scratch = unsafe { Scratch::take(context, &card.pool, lanes.streams.stream(Lane::Main), request, limits) }?;

@@ -14,7 +14,7 @@ use crate::process::PerProcess;
 use crate::{cpu, threads};
 
 /// What a GPU costs a process, in seconds: its context's creation, and its destruction at exit.
-const START_SECONDS: f64 = 1.0;
+const START_SECONDS: f64 = 0.7;
 /// While the GPU starts, the CPU works through a long call in slices of about this many seconds.
 const SLICE_SECONDS: f64 = 0.04;
 

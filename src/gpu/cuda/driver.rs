@@ -64,7 +64,12 @@ pub fn still_running() -> Result<(), GpuError> {
 }
 
 /// Permission to call the driver, which is initialised and is not unloaded meanwhile.
-pub struct Visit(());
+///
+/// The thread's capture mode is relaxed for as long, so that our calls spoil no graph that the program is capturing.
+pub struct Visit {
+    /// The mode to go back to.
+    capture_mode: Option<CUstreamCaptureMode>,
+}
 
 impl Visit {
     pub fn begin() -> Result<Self, GpuError> {
@@ -74,14 +79,22 @@ impl Visit {
             return Err(GpuError::Forked);
         }
         VISITORS.fetch_add(1, SeqCst);
-        let visit = Self(());
+        let mut visit = Self { capture_mode: None };
         still_running()?;
-        INITIALISED.get_or_init(initialise).map(|()| visit)
+        (*INITIALISED.get_or_init(initialise))?;
+        let mut mode = CUstreamCaptureMode::CU_STREAM_CAPTURE_MODE_RELAXED;
+        // SAFETY: the driver is initialised.
+        visit.capture_mode = check(unsafe { sys::cuThreadExchangeStreamCaptureMode(&mut mode) }).ok().map(|()| mode);
+        Ok(visit)
     }
 }
 
 impl Drop for Visit {
     fn drop(&mut self) {
+        if let Some(mode) = &mut self.capture_mode {
+            // SAFETY: the driver is still there.
+            unsafe { sys::cuThreadExchangeStreamCaptureMode(mode) };
+        }
         VISITORS.fetch_sub(1, SeqCst);
     }
 }
@@ -124,10 +137,7 @@ pub fn program_awaits_cuda() -> bool {
 }
 
 /// A context made current for a while. The thread's own comes back afterwards.
-///
-/// Meanwhile the thread's capture mode is relaxed, so that our calls spoil no graph that the program is capturing.
 pub struct Entered {
-    capture_mode: CUstreamCaptureMode,
     _visit: Visit,
 }
 
@@ -136,13 +146,9 @@ impl Entered {
     /// `context` must return a live context.
     pub unsafe fn new(context: impl FnOnce() -> Result<CUcontext, GpuError>) -> Result<Self, GpuError> {
         let visit = Visit::begin()?;
-        let mut capture_mode = CUstreamCaptureMode::CU_STREAM_CAPTURE_MODE_RELAXED;
         // SAFETY: the driver is initialised, and the caller vouches for the context.
-        unsafe {
-            check(sys::cuCtxPushCurrent_v2(context()?))?;
-            sys::cuThreadExchangeStreamCaptureMode(&mut capture_mode);
-        }
-        Ok(Self { capture_mode, _visit: visit })
+        check(unsafe { sys::cuCtxPushCurrent_v2(context()?) })?;
+        Ok(Self { _visit: visit })
     }
 
     /// Differs for each context, even for a primary one before and after a reset.
@@ -167,9 +173,6 @@ impl Entered {
 impl Drop for Entered {
     fn drop(&mut self) {
         // SAFETY: this undoes `new`, on the same thread.
-        unsafe {
-            sys::cuThreadExchangeStreamCaptureMode(&mut self.capture_mode);
-            sys::cuCtxPopCurrent_v2(&mut std::ptr::null_mut());
-        }
+        unsafe { sys::cuCtxPopCurrent_v2(&mut std::ptr::null_mut()) };
     }
 }

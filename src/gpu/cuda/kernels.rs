@@ -62,6 +62,10 @@ impl Kernels {
                         sys::cuKernelSetAttribute(limit, PIPELINE_SHARED_BYTES as i32, family.multiply, device)
                     })?;
                 }
+                if units == Units::Tensor && precision.is_double() {
+                    let multiply = kernel(source, format!("multiply_direct_{letter}"))?;
+                    families.push((Format { precision, units: Units::Direct }, Family { multiply, ..family }));
+                }
                 families.push((Format { precision, units }, family));
             }
         }
@@ -85,7 +89,8 @@ impl Kernels {
         let (_, family) = self.0.iter().find(|entry| entry.0 == format).expect("the format was chosen for this GPU");
         let (function, mut arguments): (_, *const c_void) = match kernel {
             Kernel::Pack(arguments) => (family.pack, (&raw const *arguments).cast()),
-            Kernel::Multiply(arguments) => (family.multiply, (&raw const *arguments).cast()),
+            Kernel::Multiply(arguments, _) => (family.multiply, (&raw const *arguments).cast()),
+            Kernel::Direct(arguments) => (family.multiply, (&raw const *arguments).cast()),
             Kernel::Solve(arguments) => (family.solve, (&raw const *arguments).cast()),
         };
         let Grid { blocks, threads, shared_bytes } = kernel.grid(format);

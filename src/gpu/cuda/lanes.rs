@@ -12,8 +12,10 @@ use crate::gpu::arguments::{Format, Kernel};
 use crate::gpu::device::Device;
 use crate::gpu::error::{GpuError, check};
 use crate::gpu::plan::{Lane, Span};
-use crate::gpu::staging::Staging;
-use crate::gpu::tune;
+use crate::gpu::staging::{SLOTS, Staging};
+
+/// Long enough that the driver's calls cost little beside the copy.
+const SLOT_BYTES: usize = 4 << 20;
 
 /// What the pipeline needs of one context. Its methods are called with that context current.
 ///
@@ -47,7 +49,7 @@ impl Lanes {
                 unsafe { fetch(|stream| sys::cuStreamCreateWithPriority(stream, flags, priority)) }?;
         }
         let context_id = context.context_id()?;
-        let staging = Staging::new(tune("SLOTS", 8), tune("SLOTK", 4096) << 10)?;
+        let staging = Staging::new(SLOTS, SLOT_BYTES)?;
         let (address, bytes) = staging.memory();
         // SAFETY: the mapping lasts as long as the context.
         check(unsafe { sys::cuMemHostRegister_v2(address, bytes, 0) })?;

@@ -81,12 +81,8 @@ impl Pool {
     /// Gives back all that no queued work uses, and returns how much that leaves.
     fn trim(&self) -> Result<usize, GpuError> {
         let _visit = Visit::begin()?;
-        let mut capture_mode = sys::CUstreamCaptureMode::CU_STREAM_CAPTURE_MODE_RELAXED;
-        // SAFETY: the pool is live, and the thread is our own.
-        unsafe {
-            sys::cuThreadExchangeStreamCaptureMode(&mut capture_mode);
-            check(sys::cuMemPoolTrimTo(self.handle, 0))?;
-        }
+        // SAFETY: the pool is live.
+        check(unsafe { sys::cuMemPoolTrimTo(self.handle, 0) })?;
         self.reserved()
     }
 }
@@ -114,6 +110,9 @@ impl<'a> Scratch<'a> {
     ) -> Result<Self, GpuError> {
         let within = |memory| Blocking::choose(request, Limits { memory, ..limits }).ok_or(GpuError::OutOfMemory);
         let mut blocking = within(limits.memory)?;
+        if blocking.bytes() == 0 {
+            return Ok(Self { blocking, address: 0, pool, stream, _context: context });
+        }
         let reserved = pool.reserved()?;
         if blocking.bytes() > reserved {
             // SAFETY: a context is current.
@@ -134,8 +133,10 @@ impl<'a> Scratch<'a> {
 
 impl Drop for Scratch<'_> {
     fn drop(&mut self) {
-        // SAFETY: the memory came from this stream's context, which is still current.
-        unsafe { sys::cuMemFreeAsync(self.address, self.stream) };
-        self.pool.watch();
+        if self.address != 0 {
+            // SAFETY: the memory came from this stream's context, which is still current.
+            unsafe { sys::cuMemFreeAsync(self.address, self.stream) };
+            self.pool.watch();
+        }
     }
 }

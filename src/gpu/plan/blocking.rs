@@ -2,7 +2,8 @@
 
 use super::Place;
 use super::ring::ALIGNMENT;
-use crate::gpu::arguments::{DEPTH, Format, Role, TILE};
+use super::waves::tail_bytes;
+use crate::gpu::arguments::{DEPTH, Format, Role, TILE, Units};
 use crate::problem::{Action, Kind, Shape};
 
 /// The longest side of a block. A run of it fits a staging buffer, and its tiles fit a grid.
@@ -15,6 +16,7 @@ pub struct Request {
     pub format: Format,
     /// Of A, B and the output.
     pub places: [Place; 3],
+    pub multiprocessors: usize,
 }
 
 /// What a plan may use.
@@ -40,6 +42,8 @@ pub struct Blocking {
     pub depth: usize,
     pub panel: usize,
     pub transfer: usize,
+    /// The room for the partial sums of products that run alone, or zero.
+    pub tail_bytes: usize,
 }
 
 /// The length of the equal parts into which `length` is cut so that none is longer than `longest`.
@@ -68,14 +72,14 @@ impl Blocking {
         let longest = limits.tile.map_or(LONGEST, |tile| tile.min(LONGEST));
         let cut = |length: usize, at: usize| balanced(length, at.min(longest));
         let (rows, cols, depth) = (cut(m, LONGEST), cut(n, LONGEST), cut(k, LONGEST));
-        let whole = Self { request, rows, cols, depth, panel: LONGEST, transfer: limits.transfer };
-        // A dozen steps leave little before the first kernel and after the last. Thinner panels have short runs.
-        let panel = |side: usize| {
-            crate::gpu::tune(
-                "PANEL",
-                (side / crate::gpu::tune("STEPS", 12)).next_multiple_of(TILE).clamp(2 * TILE, 8 * TILE),
-            )
-        };
+        let mut whole = Self { request, rows, cols, depth, panel: LONGEST, transfer: limits.transfer, tail_bytes: 0 };
+        let (alone, tail) =
+            (whole.is_solve() || whole.output() == Place::Device, tail_bytes(request.format, request.multiprocessors));
+        if alone && request.format.units == Units::Tensor && tail <= limits.memory / 8 {
+            whole.tail_bytes = tail;
+        }
+        // Eight steps leave little before the first kernel and after the last. Thinner panels have short runs.
+        let panel = |side: usize| (side / 8).next_multiple_of(TILE).clamp(2 * TILE, 8 * TILE);
         match (whole.is_solve(), whole.is_resident()) {
             (false, true) => whole,
             (true, true) => Self { depth: k, ..whole },
@@ -135,7 +139,7 @@ impl Blocking {
 
     /// The longer side of the output of one launch: two waves of blocks or so, which then travel while others run.
     pub fn launch_length(&self) -> usize {
-        self.panel.max((crate::gpu::tune("LAUNCH", 256) * TILE * TILE / self.panel).next_multiple_of(TILE))
+        self.panel.max((256 * TILE * TILE / self.panel).next_multiple_of(TILE))
     }
 
     pub fn strip_bytes(&self) -> usize {
@@ -181,6 +185,6 @@ impl Blocking {
     /// All the GPU memory that the plan uses.
     pub fn bytes(&self) -> usize {
         let packed = self.packed_bytes(Role::Left) + self.packed_bytes(Role::Right);
-        self.terms() * packed + self.landing_bytes() + self.output_bytes()
+        self.terms() * packed + self.landing_bytes() + self.output_bytes() + self.tail_bytes
     }
 }

@@ -4,10 +4,13 @@ use std::ops::Range;
 
 use super::ring::Ring;
 use super::span::{Mask, Span, relocated, runs_down};
+use super::waves::{Alone, deal};
 use super::{Blocking, Clock, Lane, Merge, Op, Place, Plan, Transfer};
-use crate::gpu::arguments::{Kernel, MultiplyArguments, PackArguments, Packed, Part, Role, Structure};
-use crate::matrix::{MatRef, Scalar};
-use crate::problem::{Piece, chop};
+use crate::gpu::arguments::{
+    DirectArguments, Kernel, MultiplyArguments, PackArguments, Packed, Part, Role, Structure, Tail, Units, View,
+};
+use crate::matrix::{MatRef, Scalar, Uplo};
+use crate::problem::{Half, Piece, Symmetry, chop};
 
 /// A position in a packed operand. The row is a multiple of a strip's height, and k of a tile's depth.
 #[derive(Clone, Copy)]
@@ -18,6 +21,21 @@ pub struct Position {
     pub k: usize,
 }
 
+/// `out ← α L Rᵀ + β out`
+pub struct Multiplication<'a, T> {
+    pub term: usize,
+    /// The first rows of the packed L and R.
+    pub corner: (usize, usize),
+    pub ks: Range<usize>,
+    pub alpha: T,
+    pub beta: T,
+    pub out: MatRef<'a, T>,
+    /// Set if `out` is a square of which one triangle is used.
+    pub half: Option<Half>,
+    /// Set if L is upper triangular, to the k at which its first row starts.
+    pub left_diagonal: Option<isize>,
+}
+
 /// A plan in the making.
 ///
 /// Data flows from `Up` through `Main` and the product lanes to `Down`, and each operation waits for all that was
@@ -26,6 +44,11 @@ pub struct Builder<'a> {
     pub blocking: &'a Blocking,
     plan: Plan,
     packed: u64,
+    /// For each term and role, the operand that a direct product reads instead, and whether it is conjugated.
+    unpacked: [[(View, i32); 2]; 2],
+    alone: Option<Alone>,
+    /// The tail's counters, until the first packing has cleared them. Each product leaves them clear.
+    uncleared: Option<u64>,
     landing: Ring,
     output: Ring,
     /// What has landed in this step, and where.
@@ -37,6 +60,7 @@ pub struct Builder<'a> {
 impl<'a> Builder<'a> {
     pub fn new(blocking: &'a Blocking, scratch: u64) -> Self {
         let (landing, output) = (blocking.landing_bytes(), blocking.output_bytes());
+        let tail = scratch + (landing + output) as u64;
         let plan = Plan {
             format: blocking.request.format,
             uploads: Vec::new(),
@@ -48,7 +72,11 @@ impl<'a> Builder<'a> {
         Self {
             blocking,
             plan,
-            packed: scratch + (landing + output) as u64,
+            packed: tail + blocking.tail_bytes as u64,
+            alone: (blocking.tail_bytes > 0)
+                .then_some(Alone { multiprocessors: blocking.request.multiprocessors, tail }),
+            unpacked: Default::default(),
+            uncleared: (blocking.tail_bytes > 0).then_some(tail),
             landing: Ring::new(scratch, landing),
             output: Ring::new(scratch + landing as u64, output),
             landed: Vec::new(),
@@ -156,10 +184,17 @@ impl<'a> Builder<'a> {
         ks: Range<usize>,
         to: Position,
     ) {
-        if source.rows() > 0 && !ks.is_empty() {
+        if source.rows() == 0 || ks.is_empty() {
+            return;
+        }
+        if self.plan.format.units == Units::Direct {
+            let whole = View::from(source).moved::<T>(-(to.row as i64), ks.start as i64 - to.k as i64);
+            self.unpacked[to.term][to.role as usize] = (whole, source.is_conjugated().into());
+        } else {
             let arguments = PackArguments {
                 source: source.into(),
                 packed: self.address(to),
+                arrivals: self.uncleared.take().unwrap_or(0),
                 rows: source.rows() as i32,
                 depth: ks.len() as i32,
                 first_k: ks.start as i32,
@@ -178,32 +213,34 @@ impl<'a> Builder<'a> {
         copy
     }
 
-    /// `out ← α L Rᵀ + β out`, from `corner` of the packed operands and over `ks`, with no structure.
-    pub fn product<T: Scalar>(
-        &self,
-        term: usize,
-        corner: (usize, usize),
-        ks: Range<usize>,
-        alpha: T,
-        beta: T,
-        out: MatRef<'_, T>,
-    ) -> MultiplyArguments {
-        MultiplyArguments {
-            left: self.address(Position { role: Role::Left, term, row: corner.0, k: ks.start }),
-            right: self.address(Position { role: Role::Right, term, row: corner.1, k: ks.start }),
-            out: out.into(),
-            alpha: alpha.into(),
-            beta: beta.into(),
-            rows: out.rows() as i32,
-            cols: out.cols() as i32,
-            depth: ks.len() as i32,
+    pub fn multiply<T: Scalar>(&mut self, lane: Lane, m: Multiplication<'_, T>) {
+        let corner = [(Role::Left, m.corner.0), (Role::Right, m.corner.1)];
+        let [left, right] = corner.map(|(role, row)| Position { role, term: m.term, row, k: m.ks.start });
+        let product = MultiplyArguments {
+            left: self.address(left),
+            right: self.address(right),
+            out: m.out.into(),
+            alpha: m.alpha.into(),
+            beta: m.beta.into(),
+            tail: Tail::default(),
+            jobs: 0,
+            rows: m.out.rows() as i32,
+            cols: m.out.cols() as i32,
+            depth: m.ks.len() as i32,
             parts: T::PRECISION.parts() as i32,
-            part: Part::Whole,
-            out_diagonal: 0,
-            hermitian: 0,
-            triangular: 0,
-            left_diagonal: 0,
+            part: m.half.map_or(Part::Whole, |half| if half.uplo == Uplo::Lower { Part::Lower } else { Part::Upper }),
+            hermitian: m.half.is_some_and(|half| half.symmetry == Symmetry::Hermitian).into(),
+            triangular: m.left_diagonal.is_some().into(),
+            left_diagonal: m.left_diagonal.unwrap_or(0) as i32,
+        };
+        if self.plan.format.units != Units::Direct {
+            return self.launch(lane, deal(self.plan.format, product, self.alone));
         }
+        let [(left, conjugate_left), (right, conjugate_right)] = [left, right].map(|at| {
+            let (view, conjugate) = self.unpacked[at.term][at.role as usize];
+            (view.moved::<T>(at.row as i64, at.k as i64), conjugate)
+        });
+        self.launch(lane, Kernel::Direct(DirectArguments { product, left, right, conjugate_left, conjugate_right }));
     }
 }
 

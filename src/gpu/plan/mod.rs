@@ -9,6 +9,7 @@ mod product;
 mod ring;
 mod solve;
 mod span;
+mod waves;
 
 pub use blocking::{Blocking, Limits, Request};
 pub use span::Span;

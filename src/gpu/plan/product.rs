@@ -7,10 +7,10 @@
 use std::collections::VecDeque;
 use std::ops::Range;
 
-use super::builder::{Builder, Position};
+use super::builder::{Builder, Multiplication, Position};
 use super::span::Mask;
 use super::{Lane, Merge, Place, Plan};
-use crate::gpu::arguments::{Kernel, MultiplyArguments, Part, Role, Structure};
+use crate::gpu::arguments::{Role, Structure};
 use crate::matrix::{Diag, MatRef, Scalar, Uplo};
 use crate::problem::{Half, Piece, Product, Symmetry, Triangular, chop, clip};
 
@@ -59,14 +59,11 @@ impl<'a, T: Scalar> From<&'a Triangular<'a, T>> for Sum<'a, T> {
 }
 
 impl<T: Scalar> Sum<'_, T> {
-    /// `piece` without the rows and columns that lie wholly outside C's triangle, if any are left.
-    fn trimmed(&self, Piece { rows, cols }: Piece) -> Option<Piece> {
-        let (rows, cols) = match self.c_half.map(|half| half.uplo) {
-            None => (rows, cols),
-            Some(Uplo::Lower) => (clip(&rows, cols.start..rows.end), clip(&cols, 0..rows.end)),
-            Some(Uplo::Upper) => (clip(&rows, 0..cols.end), clip(&cols, rows.start..cols.end)),
-        };
-        (!rows.is_empty() && !cols.is_empty()).then_some(Piece { rows, cols })
+    /// Whether a piece, which is a square on C's diagonal or lies on one side of it, is computed.
+    fn includes(&self, Piece { rows, cols }: &Piece) -> bool {
+        let inside =
+            self.c_half.is_none_or(|half| rows == cols || (rows.start > cols.start) == (half.uplo == Uplo::Lower));
+        inside && !rows.is_empty() && !cols.is_empty()
     }
 
     fn is_hermitian(&self) -> bool {
@@ -79,7 +76,10 @@ pub fn plan<T: Scalar>(mut builder: Builder<'_>, sum: &Sum<'_, T>) -> Plan {
     let k = sum.terms[0].a.cols();
     for cols in chop(0..sum.c.cols(), blocking.cols) {
         for rows in chop(0..sum.c.rows(), blocking.rows) {
-            let Some(block) = sum.trimmed(Piece { rows, cols: cols.clone() }) else { continue };
+            let block = Piece { rows, cols: cols.clone() };
+            if !sum.includes(&block) {
+                continue;
+            }
             let first_k = if matches!(sum.left, Left::Triangular(_)) { block.rows.start } else { 0 };
             let mut partial = VecDeque::new();
             // With k = 0 there is still one turn, which applies β.
@@ -119,7 +119,9 @@ impl<T: Scalar> Turn<'_, '_, '_, T> {
                 self.multiply(Piece { rows: new_rows.clone(), cols: old_cols });
             }
             self.pack_right(&new_cols);
-            for rows in chop(rows.start..new_rows.end, length) {
+            // A square on C's diagonal is a launch of its own.
+            let cut = if self.sum.c_half.is_some() { new_rows.start } else { new_rows.end };
+            for rows in chop(rows.start..cut, length).chain(std::iter::once(cut..new_rows.end)) {
                 self.multiply(Piece { rows, cols: new_cols.clone() });
             }
             self.builder.end_step();
@@ -188,11 +190,13 @@ impl<T: Scalar> Turn<'_, '_, '_, T> {
     }
 
     fn multiply(&mut self, piece: Piece) {
-        let Some(piece) = self.sum.trimmed(piece) else { return };
+        if !self.sum.includes(&piece) {
+            return;
+        }
         let (row, col) = (piece.rows.start, piece.cols.start);
         let c = self.sum.c.block(piece.rows.clone(), piece.cols.clone());
-        let on_diagonal = !clip(&piece.rows, piece.cols.clone()).is_empty();
-        let mask = self.sum.c_half.filter(|_| on_diagonal).map(|half| Mask { uplo: half.uplo, offset: 0 }.at(row, col));
+        let half = self.sum.c_half.filter(|_| piece.rows == piece.cols);
+        let mask = half.map(|half| Mask { uplo: half.uplo, offset: 0 });
 
         let resident = self.builder.blocking.output() == Place::Device;
         let lane = if resident { Lane::Main } else { [Lane::Even, Lane::Odd][self.launches % 2] };
@@ -205,18 +209,10 @@ impl<T: Scalar> Turn<'_, '_, '_, T> {
         };
 
         let corner = (row - self.block.rows.start, col - self.block.cols.start);
+        let left_diagonal = matches!(self.sum.left, Left::Triangular(_)).then(|| row as isize - self.ks.start as isize);
         for (term, &Term { alpha, .. }) in self.sum.terms.iter().enumerate() {
-            let mut arguments = self.builder.product(term, corner, 0..self.ks.len(), alpha, beta, out);
-            arguments.hermitian = self.sum.is_hermitian().into();
-            // Off the diagonal no element may pass for one on it.
-            arguments.out_diagonal = mask.map_or(piece.cols.len() as i32, |mask| mask.offset as i32);
-            arguments.part =
-                mask.map_or(Part::Whole, |mask| if mask.uplo == Uplo::Lower { Part::Lower } else { Part::Upper });
-            if let Left::Triangular(_) = self.sum.left {
-                let left_diagonal = (row as isize - self.ks.start as isize) as i32;
-                arguments = MultiplyArguments { triangular: 1, left_diagonal, ..arguments };
-            }
-            self.builder.launch(lane, Kernel::Multiply(arguments));
+            let ks = 0..self.ks.len();
+            self.builder.multiply(lane, Multiplication { term, corner, ks, alpha, beta, out, half, left_diagonal });
             beta = T::ONE;
         }
 

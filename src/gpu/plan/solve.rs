@@ -6,7 +6,7 @@
 use std::ops::Range;
 
 use super::blocking::LONGEST;
-use super::builder::{Builder, Position};
+use super::builder::{Builder, Multiplication, Position};
 use super::span::Mask;
 use super::{Lane, Merge, Place, Plan};
 use crate::gpu::arguments::{Kernel, Role, SolveArguments, Structure, TILE};
@@ -67,8 +67,9 @@ impl<T: Scalar> Panel<'_, '_, '_, T> {
             return alpha;
         }
         let out = self.b.block(rows.clone(), 0..self.b.cols());
-        let arguments = self.builder.product(0, (rows.start, 0), solved, -T::ONE, alpha, out);
-        self.builder.launch(Lane::Main, Kernel::Multiply(arguments));
+        let (corner, beta, alpha) = ((rows.start, 0), alpha, -T::ONE);
+        let update = Multiplication { term: 0, corner, ks: solved, alpha, beta, out, half: None, left_diagonal: None };
+        self.builder.multiply(Lane::Main, update);
         T::ONE
     }
 

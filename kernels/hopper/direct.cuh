@@ -1,0 +1,212 @@
+// FP64 on tensor cores, straight from general operands, for products too small to repay packing.
+//
+// Tiles are small and four blocks share a multiprocessor, so the waves are short and each block's start and end hide
+// behind the others' arithmetic.
+#pragma once
+
+#include "../product.cuh"
+#include "mma.cuh"
+
+constexpr int DIRECT_THREADS = 128;
+
+// SIDE x 16 elements of an operand in shared memory, laid out as in global memory: by columns if DOWN, else by rows.
+template <class T, bool DOWN> struct Slab {
+    static constexpr int PARTS = Element<T>::PARTS, SIDE = 64 / PARTS, DEEP = 16;
+    static constexpr int RUN = DOWN ? SIDE : DEEP, RUNS = DOWN ? DEEP : SIDE;
+
+    // In bytes. Swizzled, so that a load of eight rows by four of k meets each bank once.
+    static __device__ uint32_t offset(uint32_t along, uint32_t run) {
+        return (run * RUN + (along ^ (PARTS == 1 ? run % 4 * 4 : DOWN ? run % 4 * 2 : run % 2 * 4))) * sizeof(T);
+    }
+
+    // The address of a thread's first element.
+    uint32_t first;
+
+    static __device__ Slab in_runs(uint32_t slab, int along, int run) { return {slab + offset(along, run)}; }
+    static __device__ Slab from(uint32_t slab, int row, int k) { return in_runs(slab, DOWN ? row : k, DOWN ? k : row); }
+
+    // The swizzle is linear in the bits, and stays within 128 bytes. So constant steps that share no bit with the
+    // thread's own position need few registers.
+    __device__ uint32_t step(int along, int run) const {
+        return (first ^ offset(along, run) % 128) + offset(along, run) / 128 * 128;
+    }
+
+    template <class Value> __device__ Value read(int row, int k) const {
+        return *static_cast<const Value *>(__cvta_shared_to_generic(step(DOWN ? row : k, DOWN ? k : row)));
+    }
+};
+
+// Whether an operand can be copied 16 aligned bytes at a time, with no pair of real numbers across an edge.
+template <class T> __device__ bool is_wide(const View &view, int rows, int depth) {
+    if (sizeof(T) == 16) return uintptr_t(view.origin) % 16 == 0;
+    const bool down = llabs(view.row_stride) == 1;
+    const int64_t step = down ? view.row_stride : view.col_stride, pitch = down ? view.col_stride : view.row_stride;
+    return step == 1 && (uintptr_t(view.origin) / 8 | pitch | (down ? rows : depth)) % 2 == 0;
+}
+
+// Copies one operand's slabs, BYTES at a time. Each thread takes the same place in every few runs.
+template <class T, bool DOWN, int BYTES> struct Loader {
+    using Layout = Slab<T, DOWN>;
+    static constexpr int EACH = BYTES > sizeof(T) ? 2 : 1, STEP = DIRECT_THREADS * EACH / Layout::RUN;
+
+    const char *next;
+    // Elements and runs from this thread's first to the operand's edges.
+    int along_left, runs_left;
+
+    static __device__ int along() { return threadIdx.x * EACH % Layout::RUN; }
+    static __device__ int run() { return threadIdx.x * EACH / Layout::RUN; }
+
+    __device__ Loader(const View &view, int first_row, int rows, int depth) {
+        const int row = first_row + (DOWN ? along() : run()), k = DOWN ? run() : along();
+        next = reinterpret_cast<const char *>(&view.at<T>(row, k));
+        along_left = DOWN ? rows - row : depth - k;
+        runs_left = DOWN ? depth - k : rows - row;
+    }
+
+    // What lies past an edge is not read, and arrives as zeros.
+    static __device__ void copy(uint32_t to, const char *from, bool outside) {
+#define COPY(cache)                                                                                                    \
+    asm volatile("{ .reg .pred p; setp.ne.b32 p, %2, 0; cp.async." cache ".shared.global [%0], [%1], %3, p; }" ::"r"(to), \
+                 "l"(from), "r"(int(outside)), "n"(BYTES)                                                              \
+                 : "memory")
+        if constexpr (BYTES == 16) {
+            COPY("cg");
+        } else {
+            COPY("ca");
+        }
+#undef COPY
+    }
+
+    __device__ void load(uint32_t slab, const View &view) {
+        const Layout own = Layout::in_runs(slab, along(), run());
+        const int64_t pitch = (DOWN ? view.col_stride : view.row_stride) * int64_t(STEP * sizeof(T));
+        const int runs = along_left > 0 ? runs_left : 0;
+        const char *from = next;
+#pragma unroll
+        for (int n = 0; n < Layout::RUNS; n += STEP, from += pitch) {
+            const uint32_t to = own.step(0, n);
+            copy(to, from, n >= runs);
+            if (BYTES < sizeof(T)) copy(to + 8, from + 8, n >= runs);
+        }
+        next += view.col_stride * int64_t(Layout::DEEP * sizeof(T));
+        (DOWN ? runs_left : along_left) -= Layout::DEEP;
+    }
+};
+
+// Each warp has a quarter of the tile.
+template <class T> struct Quarter;
+
+template <> struct Quarter<double> {
+    Sums<double, Spread<8, 2, 8>, Spread<4, 1, 8>> sums;
+
+    __device__ Quarter(int warp, int lane) : sums{{warp % 2 * 32 + lane % 4 * 2}, {warp / 2 * 32 + lane / 4}} {}
+
+    template <class L, class R> __device__ void add(const DirectArguments &, uint32_t left, uint32_t right) {
+        const L l = L::from(left, threadIdx.x / 32 % 2 * 32 + threadIdx.x % 32 / 4, threadIdx.x % 4);
+        const R r = R::from(right, sums.cols.first, threadIdx.x % 4);
+#pragma unroll
+        for (int k = 0; k < L::DEEP; k += 8) {
+            double2 a[4];
+#pragma unroll
+            for (int j = 0; j < 4; j++) {
+                const int col = j / 2 * 16, at = k + j % 2 * 4;
+                a[j] = {r.template read<double>(col, at), r.template read<double>(col + 8, at)};
+            }
+#pragma unroll
+            for (int i = 0; i < 8; i += 2) {
+                const double2 b{l.template read<double>(i * 4, k), l.template read<double>(i * 4, k + 4)};
+#pragma unroll
+                for (int j = 0; j < 4; j += 2) {
+                    mma(sums.at[j][i], sums.at[j][i + 1], sums.at[j + 1][i], sums.at[j + 1][i + 1], a[j], a[j + 1], b);
+                }
+            }
+        }
+    }
+};
+
+// The instruction's two halves of k take the real and imaginary parts of L, and its two halves of rows give those of C.
+template <> struct Quarter<Complex<double>> {
+    Sums<double, Spread<8, 4, 16>, Spread<2, 1, 8>> sums;
+
+    __device__ Quarter(int warp, int lane) : sums{{warp % 2 * 32 + lane % 4 * 4}, {warp / 2 * 16 + lane / 4}} {}
+
+    static __device__ double negate_if(double x, int wanted) {
+        return __hiloint2double(__double2hiint(x) ^ wanted << 31, __double2loint(x));
+    }
+
+    template <class L, class R> __device__ void add(const DirectArguments &args, uint32_t left, uint32_t right) {
+        const L ls = L::from(left, threadIdx.x / 32 % 2 * 16 + threadIdx.x % 32 / 4, threadIdx.x % 4);
+        const R rs = R::from(right, sums.cols.first, threadIdx.x % 4);
+#pragma unroll
+        for (int k = 0; k < L::DEEP; k += 4) {
+            const double2 b[2] = {ls.template read<double2>(0, k), ls.template read<double2>(8, k)};
+#pragma unroll
+            for (int j = 0; j < 2; j++) {
+                const double2 stored = rs.template read<double2>(j * 8, k);
+                const double2 r{stored.x, negate_if(stored.y, args.conjugate_right)};
+                // i r, or -i r for a conjugated L.
+                const double2 turned{negate_if(r.y, args.conjugate_left ^ 1), negate_if(r.x, args.conjugate_left)};
+#pragma unroll
+                for (int i = 0; i < 8; i += 4) {
+                    mma(sums.at[j][i], sums.at[j][i + 2], sums.at[j][i + 1], sums.at[j][i + 3], r, turned, b[i / 4]);
+                }
+            }
+        }
+    }
+};
+
+// 48 KiB, so that four blocks fit.
+constexpr int DIRECT_STAGES = 3, SLAB_BYTES = 8192;
+
+template <class T, bool LEFT_DOWN, bool RIGHT_DOWN, int BYTES>
+__device__ void accumulate(const DirectArguments &args, int2 corner, uint32_t slabs, Quarter<T> &quarter) {
+    using L = Slab<T, LEFT_DOWN>;
+    const MultiplyArguments &product = args.product;
+    Loader<T, LEFT_DOWN, BYTES> left(args.left, corner.x, product.rows, product.depth);
+    Loader<T, RIGHT_DOWN, BYTES> right(args.right, corner.y, product.cols, product.depth);
+    const int steps = (product.depth + L::DEEP - 1) / L::DEEP;
+    const auto slab = [&](int stage, Role role) { return slabs + (stage * 2 + int(role)) * SLAB_BYTES; };
+    const auto load = [&](int step, int stage) {
+        if (step < steps) {
+            left.load(slab(stage, Role::Left), args.left);
+            right.load(slab(stage, Role::Right), args.right);
+        }
+        asm volatile("cp.async.commit_group;" ::: "memory");
+    };
+#pragma unroll 1
+    for (int step = 0; step < DIRECT_STAGES - 1; step++) load(step, step);
+#pragma unroll 1
+    for (int step = 0, stage = 0, vacant = DIRECT_STAGES - 1; step < steps; step++) {
+        asm volatile("cp.async.wait_group %0;" ::"n"(DIRECT_STAGES - 2) : "memory");
+        __syncthreads();
+        load(step + DIRECT_STAGES - 1, vacant);
+        quarter.template add<L, Slab<T, RIGHT_DOWN>>(args, slab(stage, Role::Left), slab(stage, Role::Right));
+        vacant = stage;
+        stage = stage == DIRECT_STAGES - 1 ? 0 : stage + 1;
+    }
+}
+
+template <class T, int BYTES>
+__device__ void accumulate_any(const DirectArguments &args, int2 corner, uint32_t slabs, Quarter<T> &quarter) {
+    switch ((llabs(args.left.row_stride) == 1) * 2 + (llabs(args.right.row_stride) == 1)) {
+    case 0: return accumulate<T, false, false, BYTES>(args, corner, slabs, quarter);
+    case 1: return accumulate<T, false, true, BYTES>(args, corner, slabs, quarter);
+    case 2: return accumulate<T, true, false, BYTES>(args, corner, slabs, quarter);
+    default: return accumulate<T, true, true, BYTES>(args, corner, slabs, quarter);
+    }
+}
+
+template <class T> __device__ void multiply_direct(const DirectArguments &args) {
+    constexpr int SIDE = Slab<T, true>::SIDE;
+    __shared__ __align__(128) char shared[DIRECT_STAGES * 2 * SLAB_BYTES];
+    const uint32_t slabs = __cvta_generic_to_shared(shared);
+    const MultiplyArguments &product = args.product;
+    const int2 tile = place<SIDE>(product, 1, blockIdx.x), corner{tile.x * SIDE, tile.y * SIDE};
+    Quarter<T> quarter(threadIdx.x / 32, threadIdx.x % 32);
+    if (is_wide<T>(args.left, product.rows, product.depth) && is_wide<T>(args.right, product.cols, product.depth)) {
+        accumulate_any<T, 16>(args, corner, slabs, quarter);
+    } else {
+        accumulate_any<T, 8>(args, corner, slabs, quarter);
+    }
+    quarter.sums.template store_as<T>(product, corner.x, corner.y, product.depth > 0);
+}
