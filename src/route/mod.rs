@@ -89,7 +89,7 @@ fn run_routed<T: Scalar>(routine: &'static str, problem: Problem<'_, T>) -> Resu
     open_shortcut(start, device);
     let small = volume(&problem) < SMALL;
     let stay = match device {
-        _ if !reach::is_on_host(&problem, small) => {
+        _ if !reach::is_on_host(&problem) => {
             gpu::run_resident(problem)?;
             record(routine, shape, start, Route::Gpu, Reason::DevicePointer);
             return Ok(());

@@ -92,3 +92,38 @@ def test_a_first_stream_call_can_be_captured_and_replayed_after_idling(run):
         assert blas.tileblas_cuda_dgemm(None, *dgemm_arguments(n, a.cpu().data_ptr(), b.data_ptr(), c.data_ptr())) != 0
     """
     assert run(program).routes == ["gpu"]
+
+
+def test_managed_memory_is_accepted_by_the_standard_names_and_on_a_stream(run):
+    program = """
+        import torch
+        torch.ones(1, device="cuda")
+        n, address = 600, ctypes.c_void_p()
+        assert ctypes.CDLL("libcuda.so.1").cuMemAllocManaged(ctypes.byref(address), ctypes.c_size_t(16 * n * n), 1) == 0
+        a, c = np.ctypeslib.as_array(ctypes.cast(address, ctypes.POINTER(ctypes.c_double)), (2, n, n))
+        a[:] = 1
+        arguments = lambda beta: dgemm_arguments(n, a.ctypes.data, a.ctypes.data, c.ctypes.data, beta)
+        blas.cblas_dgemm(*arguments(0))
+        assert (c == n).all()
+        assert blas.tileblas_cuda_dgemm(None, *arguments(1)) == 0
+        torch.cuda.synchronize()
+        assert (c == 2 * n).all()
+    """
+    assert run(program, device="gpu").routes == ["gpu", "gpu"]
+
+
+def test_a_stream_call_gives_the_same_bits_every_time(run):
+    program = """
+        import torch
+        for dtype, scalar, name in (torch.float32, ctypes.c_float, "ssymm"), (torch.float64, ctypes.c_double, "dsymm"):
+            # Few enough tiles that their sums are shared out along k.
+            n = 700
+            a, b, *results = torch.randn(22, n, n, dtype=dtype, device="cuda")
+            for c in results:
+                at = lambda x: ctypes.c_void_p(x.data_ptr())
+                call = blas["tileblas_cuda_" + name]
+                assert call(None, 101, 141, 122, n, n, scalar(1), at(a), n, at(b), n, scalar(0), at(c), n) == 0
+            assert all(torch.equal(c, results[0]) for c in results)
+            assert torch.allclose(results[0], (a.tril() + a.tril(-1).T) @ b, atol=n * torch.finfo(dtype).eps * 4)
+    """
+    assert run(program).warnings == []
