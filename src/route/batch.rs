@@ -27,7 +27,7 @@ pub fn run_together<T: Scalar>(
         let device = settings::overrides::device();
         open_shortcut(start, device);
         let is_small = volume < SMALL || (volume < LARGE && len >= PLENTY * threads::available());
-        is_small && device != Device::Gpu && reach::is_on_host(&first, true)
+        is_small && device != Device::Gpu && reach::is_on_host(&first)
     };
     if stays {
         together(shape);
