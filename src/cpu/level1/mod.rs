@@ -147,8 +147,11 @@ pub fn copy<T: Scalar>(x: VecRef<'_, T>, y: VecMut<'_, T>) {
 
     #[inline(never)]
     fn long<T: Scalar>(len: usize, x: Strided<T>, y: Strided<T>) {
-        let streams =
-            len >= STREAM_BYTES / size_of::<T>() && x.ptr.addr().abs_diff(y.ptr.addr()) >= len * size_of::<T>();
+        if x.inc == 1 && y.inc == 1 && x.ptr.addr().abs_diff(y.ptr.addr()) < len * size_of::<T>() {
+            // SAFETY: the elements are those of the views. Programs do shift arrays this way, which threads would tear.
+            return unsafe { y.ptr.copy_from(x.ptr, len) };
+        }
+        let streams = len >= STREAM_BYTES / size_of::<T>();
         // SAFETY: the elements are those of the views.
         each(len, 2, x, y, |len, x, y| unsafe {
             match (x.inc, y.inc) {

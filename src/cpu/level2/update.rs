@@ -1,9 +1,7 @@
 //! Updates of rank one and two, a column at a time. Each element gets the same bits however it is reached.
 
 use super::tiles::{self, Side, Tile};
-use crate::cpu::lanes::{
-    AHEAD_BYTES, Factor, Path, Strided, broadcast, for_each_piece, load, misalignment, parts, sign, store,
-};
+use crate::cpu::lanes::{AHEAD_BYTES, Factor, Path, Strided, broadcast, load, misalignment, parts, sign, store};
 use crate::matrix::{Columns, Scalar, Uplo};
 use crate::simd::entries::entries;
 use crate::simd::{Vector, inlined, prefetch};
@@ -12,6 +10,8 @@ use crate::threads;
 /// From this many vectors in a column, aligning the stores pays for the extra one.
 const ALIGN_FROM: usize = 8;
 
+/// From here a matrix comes from memory, and prefetching gains more than it costs.
+const FAR_BYTES: usize = 16 << 20;
 /// Longer columns are cut, so that the vectors along them stay in the nearest caches.
 const LONGEST_COLUMN_BYTES: usize = 64 << 10;
 
@@ -184,6 +184,7 @@ unsafe fn add_terms<T: Scalar, V: Vector<Elem = T::Real>, const N: usize>(
         if is_hermitian { a.strict(if a.below == diagonal as isize { Uplo::Upper } else { Uplo::Lower }) } else { a };
     // In lanes: where the band starts and ends in the next column.
     let (mut top, mut bottom, height) = (-a.above * parts, (a.below + 1) * parts, a.rows as isize * parts);
+    let is_far = a.rows * a.cols >= FAR_BYTES / size_of::<T>();
     let mut path = Path::along_row(&a, 0, 0);
     for j in 0..a.cols {
         let (start, end) = (top.max(0) as usize, bottom.min(height));
@@ -205,10 +206,17 @@ unsafe fn add_terms<T: Scalar, V: Vector<Elem = T::Real>, const N: usize>(
                 inlined!(|at: usize, count: usize| updated_from(load(lanes.wrapping_add(at), count), at, count));
             let put = inlined!(|value: V, at: usize, count: usize| store(value, lanes.wrapping_add(at), count));
             if len < V::LANES as isize {
-                for_each_piece::<T, V>(
-                    len.max(0) as usize,
-                    inlined!(|at: usize, count: usize| put(updated(start + at, count), start + at, count)),
-                );
+                // Two pieces, which may overlap.
+                let ends = inlined!(|count: usize| {
+                    let fits = count < V::LANES && count >= parts as usize && len >= count as isize;
+                    if fits {
+                        let (first, last) = (updated(start, count), updated(end - count, count));
+                        put(first, start, count);
+                        put(last, end - count, count);
+                    }
+                    fits
+                });
+                let _ = ends(8) || ends(4) || ends(2) || ends(1);
             } else {
                 // The first and last vectors overlap their neighbours. Computed first, they store the same values again.
                 let (last_at, mut at) = (end - V::LANES, start);
@@ -218,7 +226,9 @@ unsafe fn add_terms<T: Scalar, V: Vector<Elem = T::Real>, const N: usize>(
                     at += V::LANES - misalignment::<T, V>(lanes.wrapping_add(start));
                     while at + V::LANES < last_at {
                         for line in 0..(2 * size_of::<V>()).div_ceil(64) {
-                            prefetch(lanes.wrapping_add(at).wrapping_byte_add(AHEAD_BYTES + 64 * line));
+                            if is_far {
+                                prefetch(lanes.wrapping_add(at).wrapping_byte_add(AHEAD_BYTES + 64 * line));
+                            }
                         }
                         let pair = (updated(at, V::LANES), updated(at + V::LANES, V::LANES));
                         put(pair.0, at, V::LANES);
