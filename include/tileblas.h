@@ -53,22 +53,22 @@ typedef enum tileblas_device {
 extern "C" {
 #endif // __cplusplus
 
-// gemm on groups of matrices. a, b and c have an address for each matrix, and the other lists an entry for each group
+// gemm on groups. a, b and c have an address for each matrix, and the other lists an entry for each group
 void cblas_sgemm_batch(enum CBLAS_LAYOUT layout, const enum CBLAS_TRANSPOSE *transa, const enum CBLAS_TRANSPOSE *transb, const int *m, const int *n, const int *k, const float *alpha, const float **a, const int *lda, const float **b, const int *ldb, const float *beta, float **c, const int *ldc, int group_count, const int *group_size);
 
 void cblas_sgemm_batch_64(enum CBLAS_LAYOUT layout, const enum CBLAS_TRANSPOSE *transa, const enum CBLAS_TRANSPOSE *transb, const int64_t *m, const int64_t *n, const int64_t *k, const float *alpha, const float **a, const int64_t *lda, const float **b, const int64_t *ldb, const float *beta, float **c, const int64_t *ldc, int64_t group_count, const int64_t *group_size);
 
-// gemm on groups of matrices. a, b and c have an address for each matrix, and the other lists an entry for each group
+// gemm on groups. a, b and c have an address for each matrix, and the other lists an entry for each group
 void cblas_dgemm_batch(enum CBLAS_LAYOUT layout, const enum CBLAS_TRANSPOSE *transa, const enum CBLAS_TRANSPOSE *transb, const int *m, const int *n, const int *k, const double *alpha, const double **a, const int *lda, const double **b, const int *ldb, const double *beta, double **c, const int *ldc, int group_count, const int *group_size);
 
 void cblas_dgemm_batch_64(enum CBLAS_LAYOUT layout, const enum CBLAS_TRANSPOSE *transa, const enum CBLAS_TRANSPOSE *transb, const int64_t *m, const int64_t *n, const int64_t *k, const double *alpha, const double **a, const int64_t *lda, const double **b, const int64_t *ldb, const double *beta, double **c, const int64_t *ldc, int64_t group_count, const int64_t *group_size);
 
-// gemm on groups of matrices. a, b and c have an address for each matrix, and the other lists an entry for each group
+// gemm on groups. a, b and c have an address for each matrix, and the other lists an entry for each group
 void cblas_cgemm_batch(enum CBLAS_LAYOUT layout, const enum CBLAS_TRANSPOSE *transa, const enum CBLAS_TRANSPOSE *transb, const int *m, const int *n, const int *k, const void *alpha, const void **a, const int *lda, const void **b, const int *ldb, const void *beta, void **c, const int *ldc, int group_count, const int *group_size);
 
 void cblas_cgemm_batch_64(enum CBLAS_LAYOUT layout, const enum CBLAS_TRANSPOSE *transa, const enum CBLAS_TRANSPOSE *transb, const int64_t *m, const int64_t *n, const int64_t *k, const void *alpha, const void **a, const int64_t *lda, const void **b, const int64_t *ldb, const void *beta, void **c, const int64_t *ldc, int64_t group_count, const int64_t *group_size);
 
-// gemm on groups of matrices. a, b and c have an address for each matrix, and the other lists an entry for each group
+// gemm on groups. a, b and c have an address for each matrix, and the other lists an entry for each group
 void cblas_zgemm_batch(enum CBLAS_LAYOUT layout, const enum CBLAS_TRANSPOSE *transa, const enum CBLAS_TRANSPOSE *transb, const int *m, const int *n, const int *k, const void *alpha, const void **a, const int *lda, const void **b, const int *ldb, const void *beta, void **c, const int *ldc, int group_count, const int *group_size);
 
 void cblas_zgemm_batch_64(enum CBLAS_LAYOUT layout, const enum CBLAS_TRANSPOSE *transa, const enum CBLAS_TRANSPOSE *transb, const int64_t *m, const int64_t *n, const int64_t *k, const void *alpha, const void **a, const int64_t *lda, const void **b, const int64_t *ldb, const void *beta, void **c, const int64_t *ldc, int64_t group_count, const int64_t *group_size);

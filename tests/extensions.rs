@@ -9,8 +9,8 @@ use tileblas::{
 };
 
 /// Each passes a block in one dimension, or is thin or odd.
-const SHAPES: [[usize; 3]; 6] =
-    [[1, 1, 1], [37, 29, 51], [1301, 35, 20], [35, 1301, 20], [49, 40, 3101], [700, 3, 900]];
+const SHAPES: [[usize; 3]; 7] =
+    [[1, 1, 1], [37, 29, 51], [101, 70, 801], [1301, 35, 20], [35, 1301, 20], [49, 40, 3101], [700, 3, 900]];
 
 /// A product of bytes, each matrix in a layout of its own.
 struct Factors {
@@ -107,6 +107,19 @@ fn sums_take_transposed_and_conjugated_views() {
         let mut y = data.clone();
         tileblas::axpby(alpha, VecRef::new(&data).conjugated(), beta, VecMut::new(&mut y)).unwrap();
         assert!(y.iter().zip(&data).all(|(&got, x)| got == alpha * x.conj() + beta * x));
+    });
+}
+
+#[test]
+fn a_transpose_shared_among_threads_spares_the_padding() {
+    let (m, n, ld) = (331, 321, 334);
+    let a: Vec<c64> = (0..m * n).map(|index| c64::new(index as f64, 1.0)).collect();
+    let a = MatRef::new(&a, m, n, RowMajor).unwrap().conjugated();
+    for_each_isa(|_| {
+        let (mut b, alpha) = (vec![c64::I; ld * n], c64::new(2.0, 0.0));
+        tileblas::omatcopy(alpha, a, MatMut::with_ld(&mut b, m, n, ColMajor, ld).unwrap()).unwrap();
+        let want = |i, j| if i < m { alpha * a.get(i, j) } else { c64::I };
+        assert!(b.iter().enumerate().all(|(index, &got)| got == want(index % ld, index / ld)));
     });
 }
 

@@ -179,6 +179,6 @@ fn print_families(compared: &[(f64, &Row)]) {
     means.sort_by(|a, b| a.0.total_cmp(&b.0));
     println!("  by routine");
     for line in means.chunks(FAMILIES_PER_LINE) {
-        println!("{:8}{}", "", line.iter().map(|(mean, family)| format!("{family:>8} {mean:.2}")).collect::<String>());
+        println!("{:8}{}", "", line.iter().map(|(mean, family)| format!(" {family:>7} {mean:.2}")).collect::<String>());
     }
 }

@@ -79,7 +79,7 @@ unsafe fn outputs<T: Scalar>(
 }
 
 routines! {
-    /// gemm on groups of matrices. a, b and c have an address for each matrix, and the other lists an entry for each group
+    /// gemm on groups. a, b and c have an address for each matrix, and the other lists an entry for each group
     fn gemm_batch<Scalar> [s sgemm_batch, d dgemm_batch, c cgemm_batch, z zgemm_batch](
         layout: Layout, transa: Transposes, transb: Transposes, m: Ints, n: Ints, k: Ints,
         alpha: In, a: Ins, lda: Ints, b: Ins, ldb: Ints, beta: In, c: Outs, ldc: Ints,

@@ -8,7 +8,7 @@ use crate::cpu::{copies, level1};
 use crate::error::{Error, agree};
 use crate::matrix::{Layout, MatMut, MatRef, Scalar, VecMut, VecRef};
 
-/// The first index, from 0, at which [`abs1`](crate::abs1) is least. A leading NaN wins, and a later one is passed over.
+/// The first index, from 0, at which [`abs1`](crate::abs1) is least. Only a leading NaN wins.
 ///
 /// ```
 /// assert_eq!(tileblas::iamin(tileblas::VecRef::new(&[7.0, f32::NAN, -1.0, 1.0])), Some(2));

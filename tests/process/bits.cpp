@@ -49,6 +49,18 @@ template <class T> void add_hashes(int shift, std::vector<size_t> &hashes) {
         BLAS(trsv)(layout, lower, trans, CblasUnit, order, a, order, c, 1), record();
     }
     BLAS(axpy)(length, alpha, a, 1, c, 1), record();
+    BLAS(gemm_batch_strided)(layout, flip, as_is, 7, 5, 9, alpha, a, 9, 63, a, 9, 45, alpha, c, 7, 35, 9001), record();
+    BLAS(trsm_batch_strided)(layout, CblasLeft, lower, as_is, CblasUnit, 9, 5, alpha, a, 9, 81, c, 9, 45, 9001);
+    record();
+    if constexpr (std::is_same_v<T, float>) {
+        // In either format these are numbers of about 1, with either sign.
+        std::vector<uint16_t> halves(length + shift);
+        std::generate(halves.begin() + shift, halves.end(), [&] { return (random() & 0x81ff) | 0x3e00; });
+        const uint16_t *const h = halves.data() + shift;
+        for (const auto gemm : {cblas_sbgemm, cblas_shgemm})
+            for (const auto &[m, n, k] : {std::tuple(333, 70, 1801), {1300, 1100, 40}, {2000, 20, 700}})
+                gemm(layout, as_is, flip, m, n, k, alpha, h, m, h, n, alpha, c, m), record();
+    }
     if constexpr (is_complex<T>) {
         COMPLEX_BLAS(hemv)(layout, lower, order, alpha, a, order, a, 1, alpha, c, 1), record();
         COMPLEX_BLAS(dotc_sub)(length - 1, a, 1, c + 1, 1, c), record();

@@ -31,7 +31,7 @@ constexpr int threaded_order = 301;
 // A is real and symmetric with small whole entries, so every product below is A², in any order of summation.
 template <class T> class Workload {
   public:
-    explicit Workload(int order) : n(order), a(n * n), square(n * n), c(n * n) {
+    explicit Workload(int order) : n(order), a(n * n), square(n * n), c(n * n), halves(n * n), bytes(2 * n * n) {
         std::minstd_rand random(n);
         for (int j = 0; j < n; ++j)
             for (int i = 0; i <= j; ++i) a[i + j * n] = a[j + i * n] = T(int(random() % 5) - 2);
@@ -58,6 +58,12 @@ template <class T> class Workload {
         }
         multiply_and_solve(CblasLeft);
         multiply_and_solve(CblasRight);
+        // A batch of the columns, one by one.
+        check(Part::all, [&](T *c) {
+            BLAS(gemm_batch_strided)(layout, flip, as_is, n, 1, n, one, A, n, 0, A, n, n, zero, c, n, n, n);
+            BLAS(imatcopy)(layout, flip, n, n, one, c, n, n);
+        });
+        if constexpr (std::is_same_v<T, float>) multiply_narrow();
     }
 
   private:
@@ -68,6 +74,20 @@ template <class T> class Workload {
         call(c.data());
         for (int j = 0; j < (part == Part::column ? 1 : n); ++j)
             for (int i = part == Part::lower ? j : 0; i < n; ++i) REQUIRE(c[i + j * n] == square[i + j * n]);
+    }
+
+    void multiply_narrow() {
+        constexpr uint16_t brain[] = {0xc000, 0xbf80, 0, 0x3f80, 0x4000}, ieee[] = {0xc000, 0xbc00, 0, 0x3c00, 0x4000};
+        for (const auto &[product, codes] : {std::pair(cblas_sbgemm, brain), {cblas_shgemm, ieee}}) {
+            for (int i = 0; i < n * n; ++i) halves[i] = codes[int(a[i]) + 2];
+            const auto gemm = product;
+            const uint16_t *const h = halves.data();
+            check(Part::all, [&](T *c) { gemm(layout, as_is, as_is, n, n, n, 1, h, n, h, n, 0, c, n); });
+        }
+        uint8_t *const factor = bytes.data(), *const result = factor + n * n;
+        for (int i = 0; i < n * n; ++i) factor[i] = uint8_t(a[i] + 2);
+        tileblas_bnnm(n, n, n, factor, 2, n, factor, 2, n, result, 128, n, 1 << 21);
+        for (int i = 0; i < n * n; ++i) REQUIRE(result[i] == std::clamp<T>(square[i] + 128, 0, 255));
     }
 
     void multiply_and_solve(CBLAS_SIDE side) {
@@ -90,6 +110,8 @@ template <class T> class Workload {
                                 minus_one = scalar(factors[3]);
     const int n;
     std::vector<T> a, square, c;
+    std::vector<uint16_t> halves;
+    std::vector<uint8_t> bytes;
     const T *const A = a.data();
 };
 

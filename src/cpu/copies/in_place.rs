@@ -127,7 +127,7 @@ impl<T: Scalar> Cells<T> {
         if self == source {
             return;
         }
-        // Both sequences rise in memory. So what moves down is safe first to last, and then what moves up last to first.
+        // Both rise in memory. So what moves down is safe first to last, and then what moves up last to first.
         let mut done = 0;
         while done < len {
             let ((to, into_target), (from, into_source)) = (self.locate(done), source.locate(done));

@@ -6,7 +6,7 @@ use crate::matrix::{MatRef, Scalar};
 use crate::simd::entries::entries;
 use crate::simd::{MAX_LANES, Vector, inlined, prefetch};
 
-/// Rows of A that are read side by side. The lines that they are partway through stay in L1, and their pages in the TLB.
+/// Rows of A that are read side by side. Their current lines stay in L1, and their pages in the TLB.
 const BAND: usize = 128;
 
 /// `C ← α A + β C`, where A's rows and C's columns are contiguous, and α is not zero.

@@ -21,7 +21,9 @@ use crate::threads;
 /// The members of a run stay in L1 while one tile after another passes over them, and the next run arrives.
 const RUN_BYTES: usize = 12 << 10;
 /// Up to this `m²·n`, in real numbers, a solve is quickest without vectors.
-const TINY_SOLVE: usize = 200;
+const TINY_SOLVE: usize = 256;
+/// The hardware follows a stream of smaller right-hand sides by itself.
+const FETCHED_BYTES: usize = 3 << 10;
 
 /// `Cᵢ ← α Aᵢ Bᵢ + β Cᵢ`. As in a [`Job`], C is written through its shared view.
 #[derive(Clone, Copy)]
@@ -81,7 +83,7 @@ pub unsafe fn multiply<T: Scalar>(&Members { batch, ref range }: &SomeProducts<'
 #[inline(always)]
 pub unsafe fn solve<T: Scalar>(&Members { batch, ref range }: &SomeSolves<'_, T>) {
     let (order, n) = (batch.b.get(0).rows(), batch.b.get(0).cols());
-    let is_tiny = order * order * n * T::PRECISION.parts().pow(2) <= TINY_SOLVE;
+    let is_tiny = order * order * n * T::PRECISION.parts() <= TINY_SOLVE;
     // SAFETY: the caller's promise.
     unsafe {
         match order {
@@ -90,10 +92,12 @@ pub unsafe fn solve<T: Scalar>(&Members { batch, ref range }: &SomeSolves<'_, T>
             3 if is_tiny => batch.in_registers::<3>(range.clone()),
             4 if is_tiny => batch.in_registers::<4>(range.clone()),
             5 if is_tiny => batch.in_registers::<5>(range.clone()),
+            6 if is_tiny => batch.in_registers::<6>(range.clone()),
             _ => {
                 let is_far = range.len() * order * (order + n) * size_of::<T>() > l2_bytes() / 2;
+                let fetches = is_far && order.max(n) <= SMALL && order * n * size_of::<T>() >= FETCHED_BYTES;
                 for index in range.clone() {
-                    if is_far && order.max(n) <= SMALL && index + 1 < range.end {
+                    if fetches && index + 1 < range.end {
                         fetch(batch.a.get(index + 1), Some(batch.uplo));
                         fetch(batch.b.get(index + 1), None);
                     }

@@ -7,7 +7,7 @@ use std::ops::Range;
 use std::slice;
 
 use super::recode::{Code, leading_dimension, recode};
-use super::{Shared, Workspace, each_line, with_workspace};
+use super::{Shared, Workspace, each_line, each_workspace};
 use crate::cpu::level3::WordEngine;
 use crate::cpu::level3::split::blocks;
 use crate::matrix::{Layout, MatMut, MatRef};
@@ -85,16 +85,16 @@ impl Job<'_> {
         }
         // A longer sum is gathered in an `i64` for each element.
         let c_words = if k > SAFE_DEPTH { 3 } else { 1 };
-        with_workspace((m, n, k.div_ceil(A::PARTS)), c_words, &|space| {
-            for cols in blocks(0..n, space.cols) {
-                for rows in blocks(0..m, space.rows) {
+        each_workspace((m, n, k.div_ceil(A::PARTS)), c_words, Some(engine), &|space| {
+            for cols in space.col_blocks() {
+                for rows in space.row_blocks() {
                     let (height, width) = (rows.len() + 1, cols.len() + 1);
                     // SAFETY: the caller's promise, and the workspace has room for these blocks.
                     unsafe {
                         let sums =
                             MatRef::from_raw(space.c, height, width, Layout::ColMajor, leading_dimension(height));
                         for stretch in blocks(0..k, SAFE_DEPTH) {
-                            for depth in blocks(stretch.clone(), space.depth * A::PARTS) {
+                            for depth in space.depth_blocks(stretch.clone(), A::PARTS) {
                                 let beta = if depth.start == stretch.start { 0.0 } else { 1.0 };
                                 let a = recode::<A>(self.a.0.block(rows.clone(), depth.clone()), self.a.1, 1, space.a);
                                 let b = recode::<B>(self.b.0.block(cols.clone(), depth), self.b.1, 1, space.b);

@@ -6,8 +6,7 @@ use half::slice::HalfFloatSliceExt;
 use half::{bf16, f16};
 
 use super::recode::{Code, recode};
-use super::with_workspace;
-use crate::cpu::level3::split::blocks;
+use super::{THIN, each_workspace};
 use crate::cpu::level3::{self, WordEngine};
 use crate::matrix::{MatMut, MatRef};
 use crate::problem::Product;
@@ -72,7 +71,7 @@ pub fn f16_product(alpha: f32, a: MatRef<'_, f16>, b: MatRef<'_, f16>, beta: f32
     product::<WideF16>(None, alpha, a, b, beta, c);
 }
 
-/// Without an engine, the words are plain `f32`.
+/// Without an engine, each word is one `f32`.
 fn product<C: Code<Number: Default>>(
     engine: Option<WordEngine>,
     alpha: f32,
@@ -86,16 +85,18 @@ fn product<C: Code<Number: Default>>(
     if k == 0 || alpha == 0.0 {
         return plain(0.0, MatRef::empty(m), MatRef::empty(n), beta, c);
     }
-    with_workspace((m, n, k.div_ceil(C::PARTS)), 0, &|space| {
-        for cols in blocks(0..n, space.cols) {
-            for depth in blocks(0..k, space.depth * C::PARTS) {
+    let steady = (m.min(n) > 2 * THIN).then(|| engine.unwrap_or_else(WordEngine::singles).steady());
+    let (engine, c) = (steady.or(engine), c.as_ref());
+    each_workspace((m, n, k.div_ceil(C::PARTS)), 0, steady, &|space| {
+        for cols in space.col_blocks() {
+            for depth in space.depth_blocks(0..k, C::PARTS) {
                 let beta = if depth.start == 0 { beta } else { 1.0 };
-                // SAFETY: the workspace has room for these blocks. C is ours, and has contiguous columns.
+                // SAFETY: the workspace has room for these blocks. The cell is ours, and has contiguous columns.
                 unsafe {
                     let b = recode::<C>(b.block(cols.clone(), depth.clone()), Default::default(), 0, space.b);
-                    for rows in blocks(0..m, space.rows) {
+                    for rows in space.row_blocks() {
                         let a = recode::<C>(a.block(rows.clone(), depth.clone()), Default::default(), 0, space.a);
-                        let c = c.as_ref().block(rows, cols.clone());
+                        let c = c.block(rows, cols.clone());
                         match engine {
                             Some(engine) => engine.product(alpha, a, b, beta, c),
                             None => plain(alpha, a, b, beta, MatMut::from_shared(c)),

@@ -13,7 +13,8 @@ use std::ops::Range;
 pub use bytes::{Quantisation, bnnm};
 pub use halves::{bf16_product, f16_product};
 
-use super::level3::split::{even_block, part};
+use super::level3::WordEngine;
+use super::level3::split::{blocks, even_block, part};
 use super::scratch::Mapping;
 use crate::simd::{self, Kernel, Vector};
 use crate::threads;
@@ -30,41 +31,72 @@ const STACK_WORDS: usize = 2 << 10;
 /// The side and the depth of blocks that fit there.
 const FRUGAL: usize = 14;
 
-/// The sizes of a block, with its depth in words, and where its words go.
+/// A cell of C, the size of its blocks, with their depth in words, and where their words go.
 struct Workspace {
-    rows: usize,
-    cols: usize,
-    depth: usize,
+    cell: [Range<usize>; 2],
+    size: (usize, usize, usize),
     a: *mut f32,
     b: *mut f32,
     /// As many words for each element of C as were asked for, with room for one more row and column.
     c: *mut f32,
 }
 
-/// Calls `body` with scratch for the blocks of an m×n product, whose depth is in words. Nothing is empty.
-fn with_workspace((m, n, depth): (usize, usize, usize), c_words: usize, body: &dyn Fn(&Workspace)) {
+impl Workspace {
+    fn row_blocks(&self) -> impl Iterator<Item = Range<usize>> {
+        blocks(self.cell[0].clone(), self.size.0)
+    }
+
+    fn col_blocks(&self) -> impl Iterator<Item = Range<usize>> {
+        blocks(self.cell[1].clone(), self.size.1)
+    }
+
+    /// For numbers of which `parts` share a word.
+    fn depth_blocks(&self, range: Range<usize>, parts: usize) -> impl Iterator<Item = Range<usize>> {
+        blocks(range, self.size.2 * parts)
+    }
+}
+
+/// Calls `body` for cells that cover an m×n product, whose depth is in words. Nothing is empty.
+///
+/// Given an engine, each thread takes a cell of a modest product, and its words never leave its cache. Otherwise there
+/// is one cell, and the threads share each pass over each block.
+fn each_workspace(
+    (m, n, depth): (usize, usize, usize),
+    c_words: usize,
+    splitter: Option<WordEngine>,
+    body: &(dyn Fn(&Workspace) + Sync),
+) {
+    let is_thin = m.min(n) <= THIN;
+    let most = if is_thin { (THIN_WORDS / m.max(n)).clamp(DEPTH / 3, 4 * DEPTH) } else { DEPTH };
+    let block_depth = even_block(depth, most, 16);
+    let most_side = if is_thin { THIN_WORDS / block_depth } else { SIDE };
+    let in_cell = |cell: [Range<usize>; 2]| {
+        let [rows, cols] = cell.each_ref().map(|side| even_block(side.len(), most_side, 48));
+        with_scratch(cell, (rows, cols, block_depth), c_words, body);
+    };
+    match splitter.filter(|_| m * n <= SIDE * SIDE && m.max(n) > THIN) {
+        Some(engine) => engine.each_cell((m, n, depth), &in_cell),
+        None => in_cell([0..m, 0..n]),
+    }
+}
+
+fn with_scratch(cell: [Range<usize>; 2], mut size: (usize, usize, usize), c_words: usize, body: &dyn Fn(&Workspace)) {
     #[repr(align(64))]
     struct Local(MaybeUninit<[f32; STACK_WORDS]>);
     let ends = |(rows, cols, depth): (usize, usize, usize)| {
         let (a, b) = (recode::room(rows + 1, depth), recode::room(cols + 1, depth));
         [a, a + b, a + b + c_words * recode::leading_dimension(rows + 1) * (cols + 1)]
     };
-    let side = |length: usize, most: usize| even_block(length, most, 48);
-    let mut size = (side(m, SIDE), side(n, SIDE), even_block(depth, DEPTH, 16));
-    if m.min(n) <= THIN {
-        size.2 = even_block(depth, (THIN_WORDS / m.max(n)).clamp(DEPTH / 3, 4 * DEPTH), 16);
-        (size.0, size.1) = (side(m, THIN_WORDS / size.2), side(n, THIN_WORDS / size.2));
-    }
     let words = ends(size)[2];
     let heap = if words > STACK_WORDS { Mapping::take(words * size_of::<f32>()) } else { None };
     if words > STACK_WORDS && heap.is_none() {
-        size = (m.min(FRUGAL), n.min(FRUGAL), depth.min(FRUGAL));
+        size = (FRUGAL, FRUGAL, FRUGAL);
         assert!(ends(size)[2] <= STACK_WORDS);
     }
     let mut local = Local(MaybeUninit::uninit());
     let a: *mut f32 = heap.as_ref().map_or(local.0.as_mut_ptr().cast(), |heap| heap.start().cast());
     let [b, c, _] = ends(size).map(|end| a.wrapping_add(end));
-    body(&Workspace { rows: size.0, cols: size.1, depth: size.2, a, b, c });
+    body(&Workspace { cell, size, a, b, c });
 }
 
 /// Runs `body`, an `#[inline(always)]` closure, on each of `lines` of `words` each. Threads share them, and the
