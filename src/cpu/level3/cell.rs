@@ -1,18 +1,16 @@
 //! One thread's part of a product, from start to finish.
 
-use std::mem::MaybeUninit;
 use std::ops::Range;
 
-use super::factor::{Packing, Panels};
+use super::factor::Panels;
 use super::form::Method;
-use super::job::{Job, scaled};
-use super::kernels::{DOT_ROWS, Dots, Kernels, MAX_DOT_COLUMNS, Transfer};
-use super::plan::{Plan, Reach};
+use super::job::Job;
+use super::kernels::{Kernels, Transfer};
+use super::plan::Plan;
 use super::split::blocks;
 use super::sweep::Sweep;
 use crate::cpu::scratch;
 use crate::matrix::{Layout, MatRef, Scalar};
-use crate::simd::MAX_LANES;
 
 /// A block of C, which starts at a whole panel of a symmetric factor.
 pub struct Cell<'a, T> {
@@ -34,25 +32,23 @@ impl<T: Scalar> Cell<'_, T> {
             unsafe {
                 match plan.method {
                     Method::Tiles => self.by_tiles(plan, start.cast()),
-                    Method::Dots => self.each_term(|cell| {
-                        cell.by_dots(plan, start.cast());
-                        false
-                    }),
+                    Method::Dots => self.by_dots(plan, start.cast()),
                 }
             }
         });
     }
 
+    /// The same block of another job.
+    #[inline(always)]
+    fn of<'b>(&'b self, job: &'b Job<'b, T>) -> Cell<'b, T> {
+        Cell { job, kernels: self.kernels, rows: self.rows.clone(), cols: self.cols.clone() }
+    }
+
     /// Calls `add` for the first term, and for a second unless it returns that it has added both.
     #[inline(always)]
-    fn each_term(&self, add: impl Fn(&Cell<'_, T>) -> bool) {
+    pub fn each_term(&self, add: impl Fn(&Cell<'_, T>) -> bool) {
         if !add(self) && self.job.rank2 {
-            add(&Cell {
-                job: &self.job.second_term(),
-                rows: self.rows.clone(),
-                cols: self.cols.clone(),
-                kernels: self.kernels,
-            });
+            add(&self.of(&self.job.second_term()));
         }
     }
 
@@ -73,7 +69,7 @@ impl<T: Scalar> Cell<'_, T> {
                     let origin = buffer.wrapping_sub(rows.start + cols.start * ld);
                     let c = MatRef::from_raw(origin, rows.end, cols.end, Layout::ColMajor, ld);
                     let job = &Job { beta: T::ZERO, c, half: None, rank2: false, ..*block.job };
-                    Cell { job, rows: rows.clone(), cols: cols.clone(), ..*block }.sum_block(plan, packed_a, packed_b);
+                    block.of(job).sum_block(plan, packed_a, packed_b);
                     block.merge_buffer(buffer, ld);
                     false
                 });
@@ -126,69 +122,13 @@ impl<T: Scalar> Cell<'_, T> {
                     true => unsafe { job.b.pack(kernels, &cols, &depth, nr, packed_b) },
                     false => Panels::in_place(job.b.view, cols.start, depth.start, nr),
                 };
-                let mut sweep = Sweep::new(
-                    job,
-                    (rows, &cols, &depth),
-                    &a,
-                    &b,
-                    plan.lookahead(&a, &b, rows.len(), &kernels.geometry),
-                );
+                let lookahead = plan.lookahead(&a, &b, rows.len(), &kernels.geometry);
+                let mut sweep = Sweep::new(job, (rows, &cols, &depth), &a, &b, lookahead);
                 is_complete = job.rank2 && !plan.packs_a && !packs_b && b.row == 1 && sweep.fuse_terms();
                 // SAFETY: the caller's promise.
                 unsafe { sweep.run(kernels, plan.direction) }
             }
         }
         is_complete
-    }
-
-    unsafe fn by_dots(&self, plan: &Plan, packed_b: *mut T) {
-        /// Rows for each call of a kernel that sees all the columns at once.
-        const STRIP: usize = 32;
-        let &Self { job, kernels, .. } = self;
-        let (geometry, a, b) = (&kernels.geometry, job.a.view, job.b.view);
-        let mut sums = MaybeUninit::<[T; STRIP * MAX_DOT_COLUMNS + MAX_LANES]>::uninit();
-        let out = sums.as_mut_ptr().cast::<T>();
-        let ahead = (plan.reach != Reach::Near).then_some(DOT_ROWS as isize * a.row_stride());
-        for block in blocks(self.cols.clone(), plan.nc) {
-            let strip = if block.len() <= geometry.dot_columns { STRIP } else { DOT_ROWS };
-            for depth in blocks(0..job.size().2, plan.kc) {
-                let (mut b_start, mut b_col, mut conj_b) =
-                    (b.ptr_at(block.start, depth.start), b.row_stride(), b.is_conjugated());
-                if plan.packs_b {
-                    let width = geometry.padded(depth.len());
-                    (b_start, b_col, conj_b) = (packed_b, width as isize, false);
-                    let packing = Packing::panels(kernels, packed_b, width, block.len());
-                    // SAFETY: the plan sized the scratch.
-                    unsafe { packing.copy(b.transposed(), depth.clone(), block.clone()) };
-                }
-                for rows in blocks(self.rows.clone(), strip) {
-                    for cols in blocks(block.clone(), geometry.dot_columns) {
-                        if job.rows_meeting(&rows, &cols).is_empty() {
-                            continue;
-                        }
-                        let dots = Dots {
-                            rows: rows.len(),
-                            depth: depth.len(),
-                            a: a.ptr_at(rows.start, depth.start),
-                            a_row: a.row_stride(),
-                            ahead,
-                            conj_a: a.is_conjugated(),
-                            b: b_start.wrapping_offset((cols.start - block.start) as isize * b_col),
-                            b_col,
-                            conj_b,
-                            out,
-                        };
-                        let (alpha, width) = (job.alpha, cols.len());
-                        // SAFETY: the caller's promise, and the kernel writes the sums that are merged.
-                        unsafe {
-                            kernels.dots[width - 1](&dots);
-                            job.merge(&rows, &cols, job.beta_at(depth.start), |i, j| {
-                                scaled(*out.add(i * width + j), alpha)
-                            });
-                        }
-                    }
-                }
-            }
-        }
     }
 }

@@ -145,7 +145,7 @@ impl<T: Scalar> Direct<T> {
         }
     }
 
-    /// Packs A whole if the stack holds it, else a panel at a time.
+    /// Packs A whole if the stack holds it, else in as few parts as it holds.
     #[inline(never)]
     unsafe fn packing_a(&mut self, kernels: &Kernels<T>) {
         let Sweep { rows: m, cols: n, tiles: ref t, .. } = self.sweep;
@@ -167,11 +167,13 @@ impl<T: Scalar> Direct<T> {
                 return self.sweep.run(kernels, Direction::Across);
             }
             let (b, b_next, c, half) = (t.b, t.b_next, t.c, t.half);
-            for rows in blocks(0..m, mr) {
-                Factor { view, half: self.a_half }.pack(kernels, &rows, &(0..k), mr, start);
+            let width = STACK_BYTES / size_of::<T>() / k / mr * mr;
+            for rows in blocks(0..m, width) {
+                Factor { view, half: self.a_half }.pack(kernels, &rows, &(0..k), width, start);
                 (self.sweep.rows, self.sweep.cols) = (rows.len(), n);
                 let t = &mut self.sweep.tiles;
-                (t.a, t.a_step, t.conj_a, t.b, t.b_next) = (start, mr as isize, false, b, b_next);
+                (t.a, t.a_step, t.a_next, t.conj_a, t.b, t.b_next) =
+                    (start, width as isize, mr as isize, false, b, b_next);
                 (t.c, t.half, t.diagonal) = (c.add(rows.start), half, -(rows.start as isize));
                 self.sweep.run(kernels, Direction::Across);
             }

@@ -86,6 +86,14 @@ impl Shape {
         Self { m: self.n, n: self.m, a: self.b, b: self.a, c, ..*self }
     }
 
+    /// Whether it is plainly a few dot products, which take less time than choosing a form and planning.
+    #[inline(always)]
+    pub fn is_few_dots(&self, geometry: &Geometry) -> bool {
+        let &Self { m, n, k, .. } = self;
+        let is_few = m.max(n) <= 2 * DOT_ROWS && (m + n) * k * geometry.bytes <= 32 << 10;
+        self.a.along && self.b.along && is_few && geometry.vectors(k) * 4 > m * n + 4
+    }
+
     /// The cheapest form, given whether the plain one would need no plan. Only a thin product has a real choice.
     #[inline(always)]
     pub fn form(&self, geometry: &Geometry, is_plain_direct: bool) -> Form {

@@ -7,6 +7,7 @@
 mod batch;
 mod cell;
 mod direct;
+mod dots;
 mod factor;
 mod form;
 mod job;

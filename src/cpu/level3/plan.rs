@@ -2,6 +2,7 @@
 //!
 //! The thread count has no say in the form or in `kc`, which alone fix the order of each sum, and so the bits.
 
+use super::dots::STRIP;
 use super::factor::Panels;
 use super::form::{Method, SMALL, Shape, THIN};
 use super::kernels::{DOT_ROWS, Geometry, Lookahead};
@@ -72,9 +73,14 @@ impl Plan {
         match method {
             Method::Tiles => plan.block_tiles(shape, kc, geometry, l2_bytes * tune(0, 38) / 100 / geometry.bytes),
             Method::Dots => {
-                // A tile's rows of A stay in L1 while the columns of B pass.
+                // A strip of A stays in L1 while the columns of B pass.
                 plan.kc = even_block(k, L1_BYTES / 2 / DOT_ROWS / geometry.bytes, geometry.lanes);
-                plan.nc = n.min(SMALL);
+                let tiles = if n <= geometry.dot_columns {
+                    STRIP
+                } else {
+                    tune(7, 24) * 1024 / DOT_ROWS / geometry.bytes / plan.kc
+                };
+                (plan.mc, plan.nc) = (STRIP.min(tiles * DOT_ROWS), n.min(SMALL));
                 plan.packs_b = !shape.b.along;
             }
         }
@@ -91,7 +97,7 @@ impl Plan {
             self.packs_b = true;
         } else if !shape.b.along && m <= 2 * SMALL && n > 2 * SMALL && n * k > room {
             // B streams from memory, while a block of C waits in L2.
-            (depth, cols) = (depth.min(tune(7, STREAMS)), room / 2 / m.min(rows));
+            (depth, cols) = (depth.min(STREAMS), room / 2 / m.min(rows));
         }
         // A symmetric factor's diagonal squares must not be cut.
         let unit = if shape.a.is_half {
@@ -206,7 +212,7 @@ impl Plan {
     pub fn frugal(&self, geometry: &Geometry) -> Self {
         // A multiple of every `mr` and `nr`.
         const DEPTH: usize = 48;
-        Self { mc: geometry.mr, nc: geometry.nr, kc: self.kc.min(DEPTH), ..*self }
+        Self { mc: self.mc.min(geometry.mr), nc: geometry.nr, kc: self.kc.min(DEPTH), ..*self }
     }
 }
 

@@ -7,7 +7,7 @@ use super::direct::{self, Direct};
 use super::factor::{Factor, Packing};
 use super::form::{Form, SMALL, Shape, THIN};
 use super::job::Job;
-use super::kernels::{Geometry, Kernels};
+use super::kernels::{DOT_ROWS, Geometry, Kernels};
 use super::machine::{l2_bytes, tune};
 use super::plan::{self, Plan};
 use super::shared;
@@ -32,6 +32,7 @@ pub unsafe fn run<T: Scalar>(job: &Job<'_, T>) {
             (Some(half), _) if n <= THIN && k > 2 * SMALL => by_bands(job, half, geometry),
             (_, Some(half)) if m <= THIN && k > 2 * SMALL => by_bands(&job.transposed(), half, geometry),
             _ if may_be_direct && shape.a.down && m >= geometry.lanes => Direct::new(job).run(),
+            _ if shape.is_few_dots(geometry) => few_dots(job, kernels),
             _ if job.rank2 && k <= THIN && n > SMALL && as_one_pass(job, kernels) => {}
             // One plan serves both terms, unless their factors are stored differently.
             _ if job.rank2 && (shape.a.down, shape.a.along) != (shape.b.down, shape.b.along) => {
@@ -68,6 +69,16 @@ pub unsafe fn columns<T: Scalar>(job: &Job<'_, T>, all_cols: usize, threads: usi
     let team = threads.min(plan::useful_threads(shape.cycles(geometry))).max(1);
     // SAFETY: the caller's promise.
     unsafe { in_form(job, kernels, form, Some(kc), team) }
+}
+
+#[inline(always)]
+unsafe fn few_dots<T: Scalar>(job: &Job<'_, T>, kernels: &Kernels<T>) {
+    // Rows come in whole tiles, and columns singly.
+    let sums = |rows: usize, cols: usize| rows.next_multiple_of(DOT_ROWS) * cols;
+    let (m, n, _) = job.size();
+    let job = if sums(n, m) < sums(m, n) { &job.transposed() } else { job };
+    // SAFETY: the caller's promise.
+    unsafe { Cell { job, kernels, rows: 0..job.c.rows(), cols: 0..job.c.cols() }.by_dots_in_place() }
 }
 
 #[inline(never)]

@@ -70,14 +70,17 @@ unsafe fn add<V: Vector<Elem = T::Real>, T: Scalar, const NR: usize>(
     p: usize,
     mask: Option<V::Mask>,
 ) {
-    let mut a = [V::zero(); DOT_ROWS];
+    let mut b = [V::zero(); MAX_DOT_COLUMNS];
     // SAFETY: the caller's promise.
     unsafe {
-        unroll!(i in [0 1 2 3], DOT_ROWS => a[i] = load(rows[i].add(p), mask));
         unroll!(real in [0 1 2 3], NR * T::PRECISION.parts() => {
-            let b: V = load(d.b.offset((real / T::PRECISION.parts()) as isize * d.b_col).add(p), mask);
-            let b = if T::IS_COMPLEX && real % 2 == 1 { b.swap_pairs() } else { b };
-            unroll!(i in [0 1 2 3], DOT_ROWS => sums[i][real] = a[i].mul_add(b, sums[i][real]));
+            let column: V = load(d.b.offset((real / T::PRECISION.parts()) as isize * d.b_col).add(p), mask);
+            b[real] = if T::IS_COMPLEX && real % 2 == 1 { column.swap_pairs() } else { column };
+        });
+        unroll!(i in [0 1 2 3], DOT_ROWS => {
+            // Pinned, or the compiler would read it again for each column.
+            let a = load::<V, T>(rows[i].add(p), mask).pinned();
+            unroll!(real in [0 1 2 3], NR * T::PRECISION.parts() => sums[i][real] = a.mul_add(b[real], sums[i][real]));
         });
     }
 }

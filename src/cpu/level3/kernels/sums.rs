@@ -28,6 +28,8 @@ impl<V: Vector<Elem = T::Real>, T: Scalar, const MV: usize, const NR: usize> Sum
     pub const LANES: usize = Self::GEOMETRY.lanes;
     pub const VECTORS: usize = if MV < Self::MOST_VECTORS { MV } else { Self::MOST_VECTORS };
     pub const COLUMNS: usize = if NR < Self::GEOMETRY.nr { NR } else { Self::GEOMETRY.nr };
+    /// Whether sums must be pinned, lest the compiler load far ahead and spill them to make room.
+    const IS_CROWDED: bool = 2 * Self::VECTORS * Self::COLUMNS * Self::GEOMETRY.parts > V::REGISTERS;
     pub const ROWS: usize = Self::VECTORS * Self::LANES;
 
     #[inline(always)]
@@ -43,8 +45,6 @@ impl<V: Vector<Elem = T::Real>, T: Scalar, const MV: usize, const NR: usize> Sum
 
     /// Adds `a bᵀ`, for a contiguous column `a` and a row `b` whose elements are `b_col` apart.
     ///
-    /// Each sum is pinned, or the compiler would load far ahead and spill sums to make room.
-    ///
     /// # Safety
     /// Both must be readable, but for what `last` masks off the end of `a`.
     #[inline(always)]
@@ -57,7 +57,10 @@ impl<V: Vector<Elem = T::Real>, T: Scalar, const MV: usize, const NR: usize> Sum
                 let (j, part) = if T::IS_COMPLEX { (real / 2, real % 2) } else { (real, 0) };
                 let factor = V::splat(*b.offset(j as isize * b_col).cast::<T::Real>().add(part));
                 let sums = &mut self.columns[real];
-                unroll!(v in [0 1 2], Self::VECTORS => sums[v] = column[v].mul_add(factor, sums[v]).pinned());
+                unroll!(v in [0 1 2], Self::VECTORS => {
+                    let sum = column[v].mul_add(factor, sums[v]);
+                    sums[v] = if const { Self::IS_CROWDED } { sum.pinned() } else { sum };
+                });
             });
         }
     }
