@@ -78,7 +78,7 @@ impl<T: Scalar> Cell<'_, T> {
     }
 
     /// `C ← buffer + β C`
-    unsafe fn merge_buffer(&self, buffer: *const T, ld: usize) {
+    pub unsafe fn merge_buffer(&self, buffer: *const T, ld: usize) {
         let &Self { job, ref rows, ref cols, kernels } = self;
         if job.half.is_some() || job.c.col_stride() != 1 {
             // SAFETY: the caller's promise.
@@ -122,7 +122,7 @@ impl<T: Scalar> Cell<'_, T> {
                     true => unsafe { job.b.pack(kernels, &cols, &depth, nr, packed_b) },
                     false => Panels::in_place(job.b.view, cols.start, depth.start, nr),
                 };
-                let lookahead = plan.lookahead(&a, &b, rows.len(), &kernels.geometry);
+                let lookahead = plan.lookahead(&a, &b, (rows.len(), cols.len()), &kernels.geometry);
                 let mut sweep = Sweep::new(job, (rows, &cols, &depth), &a, &b, lookahead);
                 is_complete = job.rank2 && !plan.packs_a && !packs_b && b.row == 1 && sweep.fuse_terms();
                 // SAFETY: the caller's promise.

@@ -20,7 +20,8 @@ impl<T: Scalar> Cell<'_, T> {
     pub unsafe fn by_dots(&self, plan: &Plan, packed_b: *mut T) {
         self.each_term(|cell| {
             let &Cell { job, kernels, .. } = cell;
-            let ahead = (plan.reach != Reach::Near).then_some(DOT_ROWS as isize * job.a.view.row_stride());
+            let ahead = (plan.reach != Reach::Near && cell.rows.len() > STRIP)
+                .then_some(DOT_ROWS as isize * job.a.view.row_stride());
             for cols in blocks(cell.cols.clone(), plan.nc) {
                 for depth in blocks(0..job.size().2, plan.kc) {
                     let mut b = Panels::in_place(job.b.view, cols.start, depth.start, 0);

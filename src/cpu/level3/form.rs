@@ -69,6 +69,7 @@ pub struct Form {
 
 impl Form {
     pub const PLAIN: Self = Self { method: Method::Tiles, is_transposed: false };
+    pub const TURNED: Self = Self { method: Method::Tiles, is_transposed: true };
 }
 
 impl Shape {
@@ -109,7 +110,15 @@ impl Shape {
                 }
             };
             consider(self.dots_cost(geometry), Method::Dots, false);
-            consider(turned.tiles_cost(geometry), Method::Tiles, true);
+            consider(
+                turned.tiles_cost(geometry).saturating_sub(if is_plain_direct && turned.a.down {
+                    PLANNING * 2 / 3
+                } else {
+                    0
+                }),
+                Method::Tiles,
+                true,
+            );
             consider(turned.dots_cost(geometry), Method::Dots, true);
         }
         best

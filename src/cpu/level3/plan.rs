@@ -168,13 +168,20 @@ impl Plan {
         Limits { rows, cols: n, depth }
     }
 
-    /// What the kernel should prefetch while it sweeps this many rows with these panels.
+    /// What the kernel should prefetch while it sweeps this many rows and columns with these panels.
     #[inline(always)]
-    pub fn lookahead<T>(&self, a: &Panels<T>, b: &Panels<T>, rows: usize, geometry: &Geometry) -> Lookahead {
+    pub fn lookahead<T>(
+        &self,
+        a: &Panels<T>,
+        b: &Panels<T>,
+        (rows, cols): (usize, usize),
+        geometry: &Geometry,
+    ) -> Lookahead {
         /// Steps of k that cover the latency of L2, and that of memory.
         const NEAR: isize = 8;
         const FAR: usize = 64;
-        let b = if b.is_packed {
+        // Past a thin B there may be no memory, and then every prefetch would walk the page tables.
+        let b = if b.is_packed || cols <= THIN {
             NEAR * b.step
         } else if b.row == 1 {
             2 * b.next

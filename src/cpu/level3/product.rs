@@ -12,7 +12,7 @@ use super::machine::{l2_bytes, tune};
 use super::plan::{self, Plan};
 use super::shared;
 use super::split::{Grid, part};
-use crate::cpu::scratch::Mapping;
+use crate::cpu::scratch::{Mapping, STACK_BYTES, Stack};
 use crate::matrix::{Layout, MatRef, Scalar, Uplo};
 use crate::problem::Half;
 use crate::threads;
@@ -41,6 +41,8 @@ pub unsafe fn run<T: Scalar>(job: &Job<'_, T>) {
             }
             _ => match shape.form(geometry, may_be_direct) {
                 Form::PLAIN if may_be_direct => Direct::new(job).run(),
+                Form::TURNED
+                    if may_be_direct && !job.rank2 && job.a.half.or(job.b.half).is_none() && turned(job, kernels) => {}
                 form => {
                     let useful =
                         if m.max(n).max(k) <= SMALL { 1 } else { plan::useful_threads(shape.cycles(geometry)) };
@@ -69,6 +71,25 @@ pub unsafe fn columns<T: Scalar>(job: &Job<'_, T>, all_cols: usize, threads: usi
     let team = threads.min(plan::useful_threads(shape.cycles(geometry))).max(1);
     // SAFETY: the caller's promise.
     unsafe { in_form(job, kernels, form, Some(kc), team) }
+}
+
+/// Computes the transpose of a small product on the stack, from factors that it can read in place, and adds that to C.
+/// Returns whether it could.
+#[inline(never)]
+unsafe fn turned<T: Scalar>(job: &Job<'_, T>, kernels: &Kernels<T>) -> bool {
+    let ((m, n, _), job) = (job.size(), &job.transposed());
+    let (mut stack, ld) = (Stack::new(), kernels.geometry.padded(n));
+    let buffer = stack.start().cast::<T>();
+    let is_possible = ld * m * size_of::<T>() <= STACK_BYTES && job.a.view.row_stride() == 1;
+    if is_possible {
+        // SAFETY: the caller's promise, and the buffer holds the result.
+        unsafe {
+            let c = MatRef::from_raw(buffer, n, m, Layout::ColMajor, ld);
+            Direct::new(&Job { beta: T::ZERO, c, half: None, ..*job }).run();
+            Cell { job, kernels, rows: 0..n, cols: 0..m }.merge_buffer(buffer, ld);
+        }
+    }
+    is_possible
 }
 
 #[inline(always)]

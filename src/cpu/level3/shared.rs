@@ -190,7 +190,7 @@ impl<'a, T: Scalar> Team<'a, T> {
                     let a = *a.get_or_insert_with(|| job.a.pack(kernels, &rows, &step.depth, mr, packed_a));
                     self.packing[step.number % 2].wait_for(self.parts_of_b(step).end);
                     let b = Panels::packed(self.packed_b(step, cols.start), nr, depth);
-                    let lookahead = self.plan.lookahead(&a, &b, rows.len(), &kernels.geometry);
+                    let lookahead = self.plan.lookahead(&a, &b, (rows.len(), cols.len()), &kernels.geometry);
                     Sweep::new(job, (&rows, &cols, &step.depth), &a, &b, lookahead).run(kernels, Direction::Down);
                 }
             }

@@ -135,6 +135,10 @@ impl<T: Scalar> Sweep<T> {
         tiles.c_next = mr as isize;
         while self.cols != 0 {
             let cols = self.cols.min(geometry.nr);
+            if let (Some((_, b_ahead)), true) = (&mut tiles.lookahead.factors, cols == self.cols && !self.is_b_packed) {
+                // There is no next panel.
+                *b_ahead = 0;
+            }
             // The rows that the diagonal crosses, and those that belong to C.
             let row_at = |row: isize| (row.max(0) as usize).min(self.rows);
             let crossed = row_at(diagonal)..row_at(diagonal + cols as isize);
