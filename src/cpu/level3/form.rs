@@ -3,6 +3,7 @@
 use super::factor::{Factor, has_contiguous_columns};
 use super::job::Job;
 use super::kernels::{DOT_ROWS, Geometry};
+use super::machine::tune;
 use crate::matrix::{MatRef, Scalar};
 
 /// The longest side of a product that is computed without threads or the heap.
@@ -72,6 +73,14 @@ impl Form {
     pub const TURNED: Self = Self { method: Method::Tiles, is_transposed: true };
 }
 
+impl Geometry {
+    /// The operations for each vector of a transposing copy.
+    #[inline(always)]
+    fn transposing(&self) -> usize {
+        1 + 2 * self.lanes.ilog2() as usize
+    }
+}
+
 impl Shape {
     #[inline(always)]
     pub fn of<T: Scalar>(job: &Job<'_, T>) -> Self {
@@ -92,7 +101,7 @@ impl Shape {
     pub fn is_few_dots(&self, geometry: &Geometry) -> bool {
         let &Self { m, n, k, .. } = self;
         let is_few = m.max(n) <= 2 * DOT_ROWS && (m + n) * k * geometry.bytes <= 32 << 10;
-        self.a.along && self.b.along && is_few && geometry.vectors(k) * 4 > m * n + 4
+        self.a.along && self.b.along && is_few && geometry.padded(k) * tune(10, 4) / 4 > m * n + tune(24, 8)
     }
 
     /// The cheapest form, given whether the plain one would need no plan. Only a thin product has a real choice.
@@ -134,7 +143,7 @@ impl Shape {
         let step =
             if vectors == 1 { columns * 5 / 4 + if n > geometry.nr { 5 } else { 1 } } else { vectors * (columns + 1) };
         let sums = step.max(8) * k;
-        let packing = if self.a.down { 0 } else { 40 + 7 * vectors * geometry.padded(k) };
+        let packing = if self.a.down { 0 } else { 40 + geometry.transposing() * vectors * geometry.padded(k) };
         let completing = if self.b.is_half { 10 * geometry.vectors(n) * geometry.padded(k) } else { 0 };
         let merging = match (self.c.down, self.is_triangle) {
             (true, _) => 0,
@@ -150,10 +159,10 @@ impl Shape {
             return usize::MAX;
         }
         let (m, n, vectors) = (self.m.next_multiple_of(DOT_ROWS), self.n, geometry.vectors(self.k));
-        let sums = m * vectors * (n * geometry.parts * 5 / 4 + 1);
-        let packing = if self.b.along { 0 } else { 40 + 5 * vectors * geometry.padded(n) };
-        // Many columns take a call for each tile.
-        let work = sums + m * n * geometry.parts * if n > geometry.dot_columns { 12 } else { 8 };
+        let sums = m * vectors * (n * geometry.parts * 9 / 8 + 1);
+        let packing = if self.b.along { 0 } else { 40 + geometry.transposing() * vectors * geometry.padded(n) };
+        // Many columns take more calls.
+        let work = sums + m * n * geometry.parts * if n > geometry.dot_columns { 10 } else { 8 };
         // These small tiles follow a diagonal much more closely than the others.
         100 + packing + if self.is_triangle && n > DOT_ROWS { work * 3 / 4 } else { work }
     }

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::factor::Factor;
+use super::kernels::opaque;
 use crate::matrix::{MatRef, Scalar, Uplo};
 use crate::problem::{Half, Symmetry};
 
@@ -52,10 +53,10 @@ impl<'a, T: Scalar> Job<'a, T> {
         self.transposed().transposed()
     }
 
-    /// The same product, turned so that C's columns are contiguous if its rows were.
+    /// The same product, turned so that C's columns are contiguous, or reversed.
     #[inline(always)]
     pub fn upright(&self) -> Self {
-        if self.c.row_stride() == 1 { self.rebuilt() } else { self.transposed() }
+        if self.c.row_stride().unsigned_abs() == 1 { self.rebuilt() } else { self.transposed() }
     }
 
     /// What adds the second term of a rank-2k update, after the first. The drivers compute only a job's first term.
@@ -98,20 +99,33 @@ impl<'a, T: Scalar> Job<'a, T> {
         let is_hermitian = T::IS_COMPLEX && self.half.is_some_and(|half| half.symmetry == Symmetry::Hermitian);
         for j in cols.clone() {
             let live = self.rows_meeting(rows, &(j..j + 1));
-            // Both before, when it could raise a flag, and after.
-            let clear_imaginary_part = || {
-                if is_hermitian && live.contains(&j) {
-                    // SAFETY: the caller's promise.
-                    unsafe { *c.ptr_at(j, j).cast::<T::Real>().cast_mut().add(1) = T::Real::ZERO };
-                }
-            };
-            clear_imaginary_part();
-            for i in live.clone() {
-                let (element, term) = (c.ptr_at(i, j).cast_mut(), term(i - rows.start, j - cols.start));
+            // A Hermitian diagonal is cleared before, when it could raise a flag, as well as after.
+            let has_diagonal = is_hermitian && live.contains(&j);
+            if has_diagonal {
+                // SAFETY: the caller's promise.
+                unsafe { self.clear_imaginary_part(j) };
+            }
+            let (mut element, mut i) = (c.ptr_at(live.start, j).cast_mut(), live.start);
+            while i < live.end {
+                let term = term(i - rows.start, j - cols.start);
                 // SAFETY: the caller's promise.
                 unsafe { *element = if beta == T::ZERO { term } else { term + scaled(*element, beta) } };
+                // Too short to repay the checks that vectorising would put before it.
+                (element, i) = (opaque(element.wrapping_offset(c.row_stride())).cast_mut(), i + 1);
             }
-            clear_imaginary_part();
+            if has_diagonal {
+                // SAFETY: the caller's promise.
+                unsafe { self.clear_imaginary_part(j) };
+            }
+        }
+    }
+
+    /// Of an element on the diagonal.
+    #[inline(always)]
+    pub unsafe fn clear_imaginary_part(&self, j: usize) {
+        if T::IS_COMPLEX {
+            // SAFETY: the caller's promise.
+            unsafe { *self.c.ptr_at(j, j).cast::<T::Real>().cast_mut().add(1) = T::Real::ZERO };
         }
     }
 }

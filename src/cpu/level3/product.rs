@@ -6,7 +6,7 @@ use super::cell::Cell;
 use super::direct::{self, Direct};
 use super::factor::{Factor, Packing};
 use super::form::{Form, SMALL, Shape, THIN};
-use super::job::Job;
+use super::job::{Job, scaled};
 use super::kernels::{DOT_ROWS, Geometry, Kernels};
 use super::machine::{l2_bytes, tune};
 use super::plan::{self, Plan};
@@ -14,7 +14,7 @@ use super::shared;
 use super::split::{Grid, part};
 use crate::cpu::scratch::{Mapping, STACK_BYTES, Stack};
 use crate::matrix::{Layout, MatRef, Scalar, Uplo};
-use crate::problem::Half;
+use crate::problem::{Half, Symmetry};
 use crate::threads;
 
 /// Computes an upright job.
@@ -102,12 +102,27 @@ unsafe fn few_dots<T: Scalar>(job: &Job<'_, T>, kernels: &Kernels<T>) {
     unsafe { Cell { job, kernels, rows: 0..job.c.rows(), cols: 0..job.c.cols() }.by_dots_in_place() }
 }
 
+/// `C ← β C`
 #[inline(never)]
 unsafe fn scale<T: Scalar>(job: &Job<'_, T>) {
-    // Adding −0 changes nothing, not even a zero's sign.
-    let zero = if job.beta == T::ZERO { T::ZERO } else { -T::ZERO };
-    // SAFETY: the caller's promise.
-    unsafe { job.merge(&(0..job.c.rows()), &(0..job.c.cols()), job.beta, |_, _| zero) }
+    let (m, n, _) = job.size();
+    let is_hermitian = job.half.is_some_and(|half| half.symmetry == Symmetry::Hermitian);
+    for j in 0..n {
+        let rows = job.rows_meeting(&(0..m), &(j..j + 1));
+        let start = job.c.ptr_at(if job.c.row_stride() < 0 { rows.end - 1 } else { rows.start }, j).cast_mut();
+        // SAFETY: the caller's promise. An upright C has contiguous columns, perhaps reversed.
+        unsafe {
+            if is_hermitian {
+                job.clear_imaginary_part(j);
+            }
+            let column = std::slice::from_raw_parts_mut(start, rows.len());
+            if job.beta == T::ZERO {
+                column.fill(T::ZERO);
+            } else {
+                column.iter_mut().for_each(|element| *element = scaled(*element, job.beta));
+            }
+        }
+    }
 }
 
 /// Computes a shallow rank-2k update from copies of its factors, unless one pass over C can sum both terms as they lie.

@@ -95,7 +95,7 @@ impl<'a, T: Scalar> Team<'a, T> {
     fn new(job: &'a Job<'a, T>, kernels: &'a Kernels<T>, plan: &'a Plan, size: usize) -> Option<Self> {
         let ((m, n, _), geometry) = (job.size(), &kernels.geometry);
         let rows = even_block(m, plan.mc * CELLS_DOWN * size, geometry.mr);
-        let cols = even_block(n, tune(10, B_BYTES) / size_of::<T>() / plan.kc, geometry.nr);
+        let cols = even_block(n, B_BYTES / size_of::<T>() / plan.kc, geometry.nr);
         // A triangle leaves half of the cells empty. Where A's blocks outnumber the members, each gets as many.
         let cells = if job.half.is_some() && size > 1 { tune(21, 2) * size } else { size };
         let Grid { mut down, across } = Grid::new((rows, cols), cells, tune(11, 3), geometry.mr, geometry);

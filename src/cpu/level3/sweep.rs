@@ -98,8 +98,29 @@ impl<T: Scalar> Sweep<T> {
                 kernels.tiles(self.rows, self.cols)(&self.tiles);
             } else if self.tiles.half.is_none() && !is_one_column && (is_one_row || direction == Direction::Across) {
                 self.across(kernels);
+            } else if self.tiles.half.is_none() && is_one_column && !self.is_b_packed {
+                self.one_column(kernels);
             } else {
                 self.down(kernels);
+            }
+        }
+    }
+
+    #[inline(never)]
+    unsafe fn one_column(&mut self, kernels: &Kernels<T>) {
+        let (mr, tiles) = (kernels.geometry.mr, &mut self.tiles);
+        let count = whole(self.rows, mr);
+        let rest = self.rows - count * mr;
+        (tiles.count, tiles.rows, tiles.b_next, tiles.c_next) = (count, mr, 0, mr as isize);
+        // SAFETY: the caller's promise.
+        unsafe {
+            if count != 0 {
+                kernels.tiles(mr, self.cols)(tiles);
+            }
+            if rest != 0 {
+                (tiles.a, tiles.c) = (tiles.a.wrapping_offset(count as isize * tiles.a_next), tiles.c.add(count * mr));
+                (tiles.count, tiles.rows) = (1, rest);
+                kernels.tiles(rest, self.cols)(tiles);
             }
         }
     }

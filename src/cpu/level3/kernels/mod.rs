@@ -215,7 +215,7 @@ fn signs<V: Vector>(negate_re: bool, negate_im: bool) -> V {
 /// Left to itself it unrolls short loops, loads whole steps ahead and keeps every field of an argument in a register,
 /// and pays for each by spilling.
 #[inline(always)]
-fn opaque<T>(mut address: *const T) -> *const T {
+pub fn opaque<T>(mut address: *const T) -> *const T {
     // SAFETY: there is no instruction.
     unsafe { std::arch::asm!("/* {} */", inout(reg) address, options(nostack, preserves_flags)) };
     address
