@@ -3,7 +3,7 @@
 use super::factor::{Factor, has_contiguous_columns};
 use super::job::Job;
 use super::kernels::{DOT_ROWS, Geometry};
-use super::machine::tune;
+
 use crate::matrix::{MatRef, Scalar};
 
 /// The longest side of a product that is computed without threads or the heap.
@@ -101,7 +101,7 @@ impl Shape {
     pub fn is_few_dots(&self, geometry: &Geometry) -> bool {
         let &Self { m, n, k, .. } = self;
         let is_few = m.max(n) <= 2 * DOT_ROWS && (m + n) * k * geometry.bytes <= 32 << 10;
-        self.a.along && self.b.along && is_few && geometry.padded(k) * tune(10, 4) / 4 > m * n + tune(24, 8)
+        self.a.along && self.b.along && is_few && geometry.padded(k) > m * n + 8
     }
 
     /// The cheapest form, given whether the plain one would need no plan. Only a thin product has a real choice.

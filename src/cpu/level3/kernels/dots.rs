@@ -47,10 +47,14 @@ unsafe fn run<V: Vector<Elem = T::Real>, T: Scalar, const NR: usize>(d: &Dots<T>
         // SAFETY: the caller's promise.
         unsafe {
             let mut p = 0;
-            while p < whole {
-                if let Some(ahead) = d.ahead {
+            if let Some(ahead) = d.ahead {
+                while p < whole {
                     unroll!(i in [0 1 2 3], DOT_ROWS => prefetch(a[i].add(p).wrapping_offset(ahead)));
+                    add::<V, T, NR>(&mut sums, d, a, p, None);
+                    p += lanes;
                 }
+            }
+            while p < whole {
                 add::<V, T, NR>(&mut sums, d, a, p, None);
                 p += lanes;
             }
