@@ -209,20 +209,32 @@ void cblas_saxpy(int n, float alpha, const float *x, int incx, float *y, int inc
 
 void cblas_saxpy_64(int64_t n, float alpha, const float *x, int64_t incx, float *y, int64_t incy);
 
+// Queues cblas_saxpy on a stream, for arrays in GPU memory. 0 is success
+int tileblas_cuda_saxpy(void *stream, int n, float alpha, const float *x, int incx, float *y, int incy);
+
 // y = alpha x + y
 void cblas_daxpy(int n, double alpha, const double *x, int incx, double *y, int incy);
 
 void cblas_daxpy_64(int64_t n, double alpha, const double *x, int64_t incx, double *y, int64_t incy);
+
+// Queues cblas_daxpy on a stream, for arrays in GPU memory. 0 is success
+int tileblas_cuda_daxpy(void *stream, int n, double alpha, const double *x, int incx, double *y, int incy);
 
 // y = alpha x + y
 void cblas_caxpy(int n, const void *alpha, const void *x, int incx, void *y, int incy);
 
 void cblas_caxpy_64(int64_t n, const void *alpha, const void *x, int64_t incx, void *y, int64_t incy);
 
+// Queues cblas_caxpy on a stream, for arrays in GPU memory. 0 is success
+int tileblas_cuda_caxpy(void *stream, int n, const void *alpha, const void *x, int incx, void *y, int incy);
+
 // y = alpha x + y
 void cblas_zaxpy(int n, const void *alpha, const void *x, int incx, void *y, int incy);
 
 void cblas_zaxpy_64(int64_t n, const void *alpha, const void *x, int64_t incx, void *y, int64_t incy);
+
+// Queues cblas_zaxpy on a stream, for arrays in GPU memory. 0 is success
+int tileblas_cuda_zaxpy(void *stream, int n, const void *alpha, const void *x, int incx, void *y, int incy);
 
 // y = alpha x + beta y
 void cblas_saxpby(int n, float alpha, const float *x, int incx, float beta, float *y, int incy);
@@ -249,170 +261,272 @@ void cblas_sscal(int n, float alpha, float *x, int incx);
 
 void cblas_sscal_64(int64_t n, float alpha, float *x, int64_t incx);
 
+// Queues cblas_sscal on a stream, for arrays in GPU memory. 0 is success
+int tileblas_cuda_sscal(void *stream, int n, float alpha, float *x, int incx);
+
 // x = alpha x
 void cblas_dscal(int n, double alpha, double *x, int incx);
 
 void cblas_dscal_64(int64_t n, double alpha, double *x, int64_t incx);
+
+// Queues cblas_dscal on a stream, for arrays in GPU memory. 0 is success
+int tileblas_cuda_dscal(void *stream, int n, double alpha, double *x, int incx);
 
 // x = alpha x
 void cblas_cscal(int n, const void *alpha, void *x, int incx);
 
 void cblas_cscal_64(int64_t n, const void *alpha, void *x, int64_t incx);
 
+// Queues cblas_cscal on a stream, for arrays in GPU memory. 0 is success
+int tileblas_cuda_cscal(void *stream, int n, const void *alpha, void *x, int incx);
+
 // x = alpha x
 void cblas_zscal(int n, const void *alpha, void *x, int incx);
 
 void cblas_zscal_64(int64_t n, const void *alpha, void *x, int64_t incx);
+
+// Queues cblas_zscal on a stream, for arrays in GPU memory. 0 is success
+int tileblas_cuda_zscal(void *stream, int n, const void *alpha, void *x, int incx);
 
 // x = alpha x, for a real alpha
 void cblas_csscal(int n, float alpha, void *x, int incx);
 
 void cblas_csscal_64(int64_t n, float alpha, void *x, int64_t incx);
 
+// Queues cblas_csscal on a stream, for arrays in GPU memory. 0 is success
+int tileblas_cuda_csscal(void *stream, int n, float alpha, void *x, int incx);
+
 // x = alpha x, for a real alpha
 void cblas_zdscal(int n, double alpha, void *x, int incx);
 
 void cblas_zdscal_64(int64_t n, double alpha, void *x, int64_t incx);
+
+// Queues cblas_zdscal on a stream, for arrays in GPU memory. 0 is success
+int tileblas_cuda_zdscal(void *stream, int n, double alpha, void *x, int incx);
 
 // y = x
 void cblas_scopy(int n, const float *x, int incx, float *y, int incy);
 
 void cblas_scopy_64(int64_t n, const float *x, int64_t incx, float *y, int64_t incy);
 
+// Queues cblas_scopy on a stream, for arrays in GPU memory. 0 is success
+int tileblas_cuda_scopy(void *stream, int n, const float *x, int incx, float *y, int incy);
+
 // y = x
 void cblas_dcopy(int n, const double *x, int incx, double *y, int incy);
 
 void cblas_dcopy_64(int64_t n, const double *x, int64_t incx, double *y, int64_t incy);
+
+// Queues cblas_dcopy on a stream, for arrays in GPU memory. 0 is success
+int tileblas_cuda_dcopy(void *stream, int n, const double *x, int incx, double *y, int incy);
 
 // y = x
 void cblas_ccopy(int n, const void *x, int incx, void *y, int incy);
 
 void cblas_ccopy_64(int64_t n, const void *x, int64_t incx, void *y, int64_t incy);
 
+// Queues cblas_ccopy on a stream, for arrays in GPU memory. 0 is success
+int tileblas_cuda_ccopy(void *stream, int n, const void *x, int incx, void *y, int incy);
+
 // y = x
 void cblas_zcopy(int n, const void *x, int incx, void *y, int incy);
 
 void cblas_zcopy_64(int64_t n, const void *x, int64_t incx, void *y, int64_t incy);
+
+// Queues cblas_zcopy on a stream, for arrays in GPU memory. 0 is success
+int tileblas_cuda_zcopy(void *stream, int n, const void *x, int incx, void *y, int incy);
 
 // Exchanges x and y
 void cblas_sswap(int n, float *x, int incx, float *y, int incy);
 
 void cblas_sswap_64(int64_t n, float *x, int64_t incx, float *y, int64_t incy);
 
+// Queues cblas_sswap on a stream, for arrays in GPU memory. 0 is success
+int tileblas_cuda_sswap(void *stream, int n, float *x, int incx, float *y, int incy);
+
 // Exchanges x and y
 void cblas_dswap(int n, double *x, int incx, double *y, int incy);
 
 void cblas_dswap_64(int64_t n, double *x, int64_t incx, double *y, int64_t incy);
+
+// Queues cblas_dswap on a stream, for arrays in GPU memory. 0 is success
+int tileblas_cuda_dswap(void *stream, int n, double *x, int incx, double *y, int incy);
 
 // Exchanges x and y
 void cblas_cswap(int n, void *x, int incx, void *y, int incy);
 
 void cblas_cswap_64(int64_t n, void *x, int64_t incx, void *y, int64_t incy);
 
+// Queues cblas_cswap on a stream, for arrays in GPU memory. 0 is success
+int tileblas_cuda_cswap(void *stream, int n, void *x, int incx, void *y, int incy);
+
 // Exchanges x and y
 void cblas_zswap(int n, void *x, int incx, void *y, int incy);
 
 void cblas_zswap_64(int64_t n, void *x, int64_t incx, void *y, int64_t incy);
+
+// Queues cblas_zswap on a stream, for arrays in GPU memory. 0 is success
+int tileblas_cuda_zswap(void *stream, int n, void *x, int incx, void *y, int incy);
 
 // x^T y
 float cblas_sdot(int n, const float *x, int incx, const float *y, int incy);
 
 float cblas_sdot_64(int64_t n, const float *x, int64_t incx, const float *y, int64_t incy);
 
+// Queues cblas_sdot on a stream, for arrays in GPU memory. 0 is success
+int tileblas_cuda_sdot(void *stream, int n, const float *x, int incx, const float *y, int incy, float *result);
+
 // x^T y
 double cblas_ddot(int n, const double *x, int incx, const double *y, int incy);
 
 double cblas_ddot_64(int64_t n, const double *x, int64_t incx, const double *y, int64_t incy);
+
+// Queues cblas_ddot on a stream, for arrays in GPU memory. 0 is success
+int tileblas_cuda_ddot(void *stream, int n, const double *x, int incx, const double *y, int incy, double *result);
 
 // result = x^T y
 void cblas_cdotu_sub(int n, const void *x, int incx, const void *y, int incy, void *result);
 
 void cblas_cdotu_sub_64(int64_t n, const void *x, int64_t incx, const void *y, int64_t incy, void *result);
 
+// Queues cblas_cdotu on a stream, for arrays in GPU memory. 0 is success
+int tileblas_cuda_cdotu(void *stream, int n, const void *x, int incx, const void *y, int incy, void *result);
+
 // result = x^T y
 void cblas_zdotu_sub(int n, const void *x, int incx, const void *y, int incy, void *result);
 
 void cblas_zdotu_sub_64(int64_t n, const void *x, int64_t incx, const void *y, int64_t incy, void *result);
+
+// Queues cblas_zdotu on a stream, for arrays in GPU memory. 0 is success
+int tileblas_cuda_zdotu(void *stream, int n, const void *x, int incx, const void *y, int incy, void *result);
 
 // result = x^H y
 void cblas_cdotc_sub(int n, const void *x, int incx, const void *y, int incy, void *result);
 
 void cblas_cdotc_sub_64(int64_t n, const void *x, int64_t incx, const void *y, int64_t incy, void *result);
 
+// Queues cblas_cdotc on a stream, for arrays in GPU memory. 0 is success
+int tileblas_cuda_cdotc(void *stream, int n, const void *x, int incx, const void *y, int incy, void *result);
+
 // result = x^H y
 void cblas_zdotc_sub(int n, const void *x, int incx, const void *y, int incy, void *result);
 
 void cblas_zdotc_sub_64(int64_t n, const void *x, int64_t incx, const void *y, int64_t incy, void *result);
+
+// Queues cblas_zdotc on a stream, for arrays in GPU memory. 0 is success
+int tileblas_cuda_zdotc(void *stream, int n, const void *x, int incx, const void *y, int incy, void *result);
 
 // x^T y, in double precision
 double cblas_dsdot(int n, const float *x, int incx, const float *y, int incy);
 
 double cblas_dsdot_64(int64_t n, const float *x, int64_t incx, const float *y, int64_t incy);
 
+// Queues cblas_dsdot on a stream, for arrays in GPU memory. 0 is success
+int tileblas_cuda_dsdot(void *stream, int n, const float *x, int incx, const float *y, int incy, double *result);
+
 // alpha + x^T y, in double precision
 float cblas_sdsdot(int n, float alpha, const float *x, int incx, const float *y, int incy);
 
 float cblas_sdsdot_64(int64_t n, float alpha, const float *x, int64_t incx, const float *y, int64_t incy);
+
+// Queues cblas_sdsdot on a stream, for arrays in GPU memory. 0 is success
+int tileblas_cuda_sdsdot(void *stream, int n, float alpha, const float *x, int incx, const float *y, int incy, float *result);
 
 // The Euclidean norm of x
 float cblas_snrm2(int n, const float *x, int incx);
 
 float cblas_snrm2_64(int64_t n, const float *x, int64_t incx);
 
+// Queues cblas_snrm2 on a stream, for arrays in GPU memory. 0 is success
+int tileblas_cuda_snrm2(void *stream, int n, const float *x, int incx, float *result);
+
 // The Euclidean norm of x
 double cblas_dnrm2(int n, const double *x, int incx);
 
 double cblas_dnrm2_64(int64_t n, const double *x, int64_t incx);
+
+// Queues cblas_dnrm2 on a stream, for arrays in GPU memory. 0 is success
+int tileblas_cuda_dnrm2(void *stream, int n, const double *x, int incx, double *result);
 
 // The Euclidean norm of x
 float cblas_scnrm2(int n, const void *x, int incx);
 
 float cblas_scnrm2_64(int64_t n, const void *x, int64_t incx);
 
+// Queues cblas_scnrm2 on a stream, for arrays in GPU memory. 0 is success
+int tileblas_cuda_scnrm2(void *stream, int n, const void *x, int incx, float *result);
+
 // The Euclidean norm of x
 double cblas_dznrm2(int n, const void *x, int incx);
 
 double cblas_dznrm2_64(int64_t n, const void *x, int64_t incx);
+
+// Queues cblas_dznrm2 on a stream, for arrays in GPU memory. 0 is success
+int tileblas_cuda_dznrm2(void *stream, int n, const void *x, int incx, double *result);
 
 // The sum of |re| + |im| over x
 float cblas_sasum(int n, const float *x, int incx);
 
 float cblas_sasum_64(int64_t n, const float *x, int64_t incx);
 
+// Queues cblas_sasum on a stream, for arrays in GPU memory. 0 is success
+int tileblas_cuda_sasum(void *stream, int n, const float *x, int incx, float *result);
+
 // The sum of |re| + |im| over x
 double cblas_dasum(int n, const double *x, int incx);
 
 double cblas_dasum_64(int64_t n, const double *x, int64_t incx);
+
+// Queues cblas_dasum on a stream, for arrays in GPU memory. 0 is success
+int tileblas_cuda_dasum(void *stream, int n, const double *x, int incx, double *result);
 
 // The sum of |re| + |im| over x
 float cblas_scasum(int n, const void *x, int incx);
 
 float cblas_scasum_64(int64_t n, const void *x, int64_t incx);
 
+// Queues cblas_scasum on a stream, for arrays in GPU memory. 0 is success
+int tileblas_cuda_scasum(void *stream, int n, const void *x, int incx, float *result);
+
 // The sum of |re| + |im| over x
 double cblas_dzasum(int n, const void *x, int incx);
 
 double cblas_dzasum_64(int64_t n, const void *x, int64_t incx);
+
+// Queues cblas_dzasum on a stream, for arrays in GPU memory. 0 is success
+int tileblas_cuda_dzasum(void *stream, int n, const void *x, int incx, double *result);
 
 // The index, from 0, of the first element with the largest |re| + |im|
 size_t cblas_isamax(int n, const float *x, int incx);
 
 size_t cblas_isamax_64(int64_t n, const float *x, int64_t incx);
 
+// Queues cblas_isamax on a stream, for arrays in GPU memory. 0 is success
+int tileblas_cuda_isamax(void *stream, int n, const float *x, int incx, size_t *result);
+
 // The index, from 0, of the first element with the largest |re| + |im|
 size_t cblas_idamax(int n, const double *x, int incx);
 
 size_t cblas_idamax_64(int64_t n, const double *x, int64_t incx);
+
+// Queues cblas_idamax on a stream, for arrays in GPU memory. 0 is success
+int tileblas_cuda_idamax(void *stream, int n, const double *x, int incx, size_t *result);
 
 // The index, from 0, of the first element with the largest |re| + |im|
 size_t cblas_icamax(int n, const void *x, int incx);
 
 size_t cblas_icamax_64(int64_t n, const void *x, int64_t incx);
 
+// Queues cblas_icamax on a stream, for arrays in GPU memory. 0 is success
+int tileblas_cuda_icamax(void *stream, int n, const void *x, int incx, size_t *result);
+
 // The index, from 0, of the first element with the largest |re| + |im|
 size_t cblas_izamax(int n, const void *x, int incx);
 
 size_t cblas_izamax_64(int64_t n, const void *x, int64_t incx);
+
+// Queues cblas_izamax on a stream, for arrays in GPU memory. 0 is success
+int tileblas_cuda_izamax(void *stream, int n, const void *x, int incx, size_t *result);
 
 // The index, from 0, of the first element with the least |re| + |im|
 size_t cblas_isamin(int n, const float *x, int incx);
@@ -449,20 +563,32 @@ void cblas_srot(int n, float *x, int incx, float *y, int incy, float c, float s)
 
 void cblas_srot_64(int64_t n, float *x, int64_t incx, float *y, int64_t incy, float c, float s);
 
+// Queues cblas_srot on a stream, for arrays in GPU memory. 0 is success
+int tileblas_cuda_srot(void *stream, int n, float *x, int incx, float *y, int incy, float c, float s);
+
 // (x, y) = (c x + s y, c y - s x)
 void cblas_drot(int n, double *x, int incx, double *y, int incy, double c, double s);
 
 void cblas_drot_64(int64_t n, double *x, int64_t incx, double *y, int64_t incy, double c, double s);
+
+// Queues cblas_drot on a stream, for arrays in GPU memory. 0 is success
+int tileblas_cuda_drot(void *stream, int n, double *x, int incx, double *y, int incy, double c, double s);
 
 // (x, y) = (c x + s y, c y - s x)
 void cblas_csrot(int n, void *x, int incx, void *y, int incy, float c, float s);
 
 void cblas_csrot_64(int64_t n, void *x, int64_t incx, void *y, int64_t incy, float c, float s);
 
+// Queues cblas_csrot on a stream, for arrays in GPU memory. 0 is success
+int tileblas_cuda_csrot(void *stream, int n, void *x, int incx, void *y, int incy, float c, float s);
+
 // (x, y) = (c x + s y, c y - s x)
 void cblas_zdrot(int n, void *x, int incx, void *y, int incy, double c, double s);
 
 void cblas_zdrot_64(int64_t n, void *x, int64_t incx, void *y, int64_t incy, double c, double s);
+
+// Queues cblas_zdrot on a stream, for arrays in GPU memory. 0 is success
+int tileblas_cuda_zdrot(void *stream, int n, void *x, int incx, void *y, int incy, double c, double s);
 
 // Finds the rotation (c, s) that zeros b in (a, b)
 void cblas_srotg(float *a, float *b, float *c, float *s);
@@ -509,230 +635,368 @@ void cblas_sgemv(enum CBLAS_LAYOUT layout, enum CBLAS_TRANSPOSE trans, int m, in
 
 void cblas_sgemv_64(enum CBLAS_LAYOUT layout, enum CBLAS_TRANSPOSE trans, int64_t m, int64_t n, float alpha, const float *a, int64_t lda, const float *x, int64_t incx, float beta, float *y, int64_t incy);
 
+// Queues cblas_sgemv on a stream, for arrays in GPU memory. 0 is success
+int tileblas_cuda_sgemv(void *stream, enum CBLAS_LAYOUT layout, enum CBLAS_TRANSPOSE trans, int m, int n, float alpha, const float *a, int lda, const float *x, int incx, float beta, float *y, int incy);
+
 // y = alpha op(A) x + beta y
 void cblas_dgemv(enum CBLAS_LAYOUT layout, enum CBLAS_TRANSPOSE trans, int m, int n, double alpha, const double *a, int lda, const double *x, int incx, double beta, double *y, int incy);
 
 void cblas_dgemv_64(enum CBLAS_LAYOUT layout, enum CBLAS_TRANSPOSE trans, int64_t m, int64_t n, double alpha, const double *a, int64_t lda, const double *x, int64_t incx, double beta, double *y, int64_t incy);
+
+// Queues cblas_dgemv on a stream, for arrays in GPU memory. 0 is success
+int tileblas_cuda_dgemv(void *stream, enum CBLAS_LAYOUT layout, enum CBLAS_TRANSPOSE trans, int m, int n, double alpha, const double *a, int lda, const double *x, int incx, double beta, double *y, int incy);
 
 // y = alpha op(A) x + beta y
 void cblas_cgemv(enum CBLAS_LAYOUT layout, enum CBLAS_TRANSPOSE trans, int m, int n, const void *alpha, const void *a, int lda, const void *x, int incx, const void *beta, void *y, int incy);
 
 void cblas_cgemv_64(enum CBLAS_LAYOUT layout, enum CBLAS_TRANSPOSE trans, int64_t m, int64_t n, const void *alpha, const void *a, int64_t lda, const void *x, int64_t incx, const void *beta, void *y, int64_t incy);
 
+// Queues cblas_cgemv on a stream, for arrays in GPU memory. 0 is success
+int tileblas_cuda_cgemv(void *stream, enum CBLAS_LAYOUT layout, enum CBLAS_TRANSPOSE trans, int m, int n, const void *alpha, const void *a, int lda, const void *x, int incx, const void *beta, void *y, int incy);
+
 // y = alpha op(A) x + beta y
 void cblas_zgemv(enum CBLAS_LAYOUT layout, enum CBLAS_TRANSPOSE trans, int m, int n, const void *alpha, const void *a, int lda, const void *x, int incx, const void *beta, void *y, int incy);
 
 void cblas_zgemv_64(enum CBLAS_LAYOUT layout, enum CBLAS_TRANSPOSE trans, int64_t m, int64_t n, const void *alpha, const void *a, int64_t lda, const void *x, int64_t incx, const void *beta, void *y, int64_t incy);
+
+// Queues cblas_zgemv on a stream, for arrays in GPU memory. 0 is success
+int tileblas_cuda_zgemv(void *stream, enum CBLAS_LAYOUT layout, enum CBLAS_TRANSPOSE trans, int m, int n, const void *alpha, const void *a, int lda, const void *x, int incx, const void *beta, void *y, int incy);
 
 // y = alpha op(A) x + beta y, where A is a band
 void cblas_sgbmv(enum CBLAS_LAYOUT layout, enum CBLAS_TRANSPOSE trans, int m, int n, int kl, int ku, float alpha, const float *a, int lda, const float *x, int incx, float beta, float *y, int incy);
 
 void cblas_sgbmv_64(enum CBLAS_LAYOUT layout, enum CBLAS_TRANSPOSE trans, int64_t m, int64_t n, int64_t kl, int64_t ku, float alpha, const float *a, int64_t lda, const float *x, int64_t incx, float beta, float *y, int64_t incy);
 
+// Queues cblas_sgbmv on a stream, for arrays in GPU memory. 0 is success
+int tileblas_cuda_sgbmv(void *stream, enum CBLAS_LAYOUT layout, enum CBLAS_TRANSPOSE trans, int m, int n, int kl, int ku, float alpha, const float *a, int lda, const float *x, int incx, float beta, float *y, int incy);
+
 // y = alpha op(A) x + beta y, where A is a band
 void cblas_dgbmv(enum CBLAS_LAYOUT layout, enum CBLAS_TRANSPOSE trans, int m, int n, int kl, int ku, double alpha, const double *a, int lda, const double *x, int incx, double beta, double *y, int incy);
 
 void cblas_dgbmv_64(enum CBLAS_LAYOUT layout, enum CBLAS_TRANSPOSE trans, int64_t m, int64_t n, int64_t kl, int64_t ku, double alpha, const double *a, int64_t lda, const double *x, int64_t incx, double beta, double *y, int64_t incy);
+
+// Queues cblas_dgbmv on a stream, for arrays in GPU memory. 0 is success
+int tileblas_cuda_dgbmv(void *stream, enum CBLAS_LAYOUT layout, enum CBLAS_TRANSPOSE trans, int m, int n, int kl, int ku, double alpha, const double *a, int lda, const double *x, int incx, double beta, double *y, int incy);
 
 // y = alpha op(A) x + beta y, where A is a band
 void cblas_cgbmv(enum CBLAS_LAYOUT layout, enum CBLAS_TRANSPOSE trans, int m, int n, int kl, int ku, const void *alpha, const void *a, int lda, const void *x, int incx, const void *beta, void *y, int incy);
 
 void cblas_cgbmv_64(enum CBLAS_LAYOUT layout, enum CBLAS_TRANSPOSE trans, int64_t m, int64_t n, int64_t kl, int64_t ku, const void *alpha, const void *a, int64_t lda, const void *x, int64_t incx, const void *beta, void *y, int64_t incy);
 
+// Queues cblas_cgbmv on a stream, for arrays in GPU memory. 0 is success
+int tileblas_cuda_cgbmv(void *stream, enum CBLAS_LAYOUT layout, enum CBLAS_TRANSPOSE trans, int m, int n, int kl, int ku, const void *alpha, const void *a, int lda, const void *x, int incx, const void *beta, void *y, int incy);
+
 // y = alpha op(A) x + beta y, where A is a band
 void cblas_zgbmv(enum CBLAS_LAYOUT layout, enum CBLAS_TRANSPOSE trans, int m, int n, int kl, int ku, const void *alpha, const void *a, int lda, const void *x, int incx, const void *beta, void *y, int incy);
 
 void cblas_zgbmv_64(enum CBLAS_LAYOUT layout, enum CBLAS_TRANSPOSE trans, int64_t m, int64_t n, int64_t kl, int64_t ku, const void *alpha, const void *a, int64_t lda, const void *x, int64_t incx, const void *beta, void *y, int64_t incy);
+
+// Queues cblas_zgbmv on a stream, for arrays in GPU memory. 0 is success
+int tileblas_cuda_zgbmv(void *stream, enum CBLAS_LAYOUT layout, enum CBLAS_TRANSPOSE trans, int m, int n, int kl, int ku, const void *alpha, const void *a, int lda, const void *x, int incx, const void *beta, void *y, int incy);
 
 // y = alpha A x + beta y, where A = A^H
 void cblas_ssymv(enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, int n, float alpha, const float *a, int lda, const float *x, int incx, float beta, float *y, int incy);
 
 void cblas_ssymv_64(enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, int64_t n, float alpha, const float *a, int64_t lda, const float *x, int64_t incx, float beta, float *y, int64_t incy);
 
+// Queues cblas_ssymv on a stream, for arrays in GPU memory. 0 is success
+int tileblas_cuda_ssymv(void *stream, enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, int n, float alpha, const float *a, int lda, const float *x, int incx, float beta, float *y, int incy);
+
 // y = alpha A x + beta y, where A = A^H
 void cblas_dsymv(enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, int n, double alpha, const double *a, int lda, const double *x, int incx, double beta, double *y, int incy);
 
 void cblas_dsymv_64(enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, int64_t n, double alpha, const double *a, int64_t lda, const double *x, int64_t incx, double beta, double *y, int64_t incy);
+
+// Queues cblas_dsymv on a stream, for arrays in GPU memory. 0 is success
+int tileblas_cuda_dsymv(void *stream, enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, int n, double alpha, const double *a, int lda, const double *x, int incx, double beta, double *y, int incy);
 
 // y = alpha A x + beta y, where A = A^H
 void cblas_chemv(enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, int n, const void *alpha, const void *a, int lda, const void *x, int incx, const void *beta, void *y, int incy);
 
 void cblas_chemv_64(enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, int64_t n, const void *alpha, const void *a, int64_t lda, const void *x, int64_t incx, const void *beta, void *y, int64_t incy);
 
+// Queues cblas_chemv on a stream, for arrays in GPU memory. 0 is success
+int tileblas_cuda_chemv(void *stream, enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, int n, const void *alpha, const void *a, int lda, const void *x, int incx, const void *beta, void *y, int incy);
+
 // y = alpha A x + beta y, where A = A^H
 void cblas_zhemv(enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, int n, const void *alpha, const void *a, int lda, const void *x, int incx, const void *beta, void *y, int incy);
 
 void cblas_zhemv_64(enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, int64_t n, const void *alpha, const void *a, int64_t lda, const void *x, int64_t incx, const void *beta, void *y, int64_t incy);
+
+// Queues cblas_zhemv on a stream, for arrays in GPU memory. 0 is success
+int tileblas_cuda_zhemv(void *stream, enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, int n, const void *alpha, const void *a, int lda, const void *x, int incx, const void *beta, void *y, int incy);
 
 // y = alpha A x + beta y, where A = A^H is a band
 void cblas_ssbmv(enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, int n, int k, float alpha, const float *a, int lda, const float *x, int incx, float beta, float *y, int incy);
 
 void cblas_ssbmv_64(enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, int64_t n, int64_t k, float alpha, const float *a, int64_t lda, const float *x, int64_t incx, float beta, float *y, int64_t incy);
 
+// Queues cblas_ssbmv on a stream, for arrays in GPU memory. 0 is success
+int tileblas_cuda_ssbmv(void *stream, enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, int n, int k, float alpha, const float *a, int lda, const float *x, int incx, float beta, float *y, int incy);
+
 // y = alpha A x + beta y, where A = A^H is a band
 void cblas_dsbmv(enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, int n, int k, double alpha, const double *a, int lda, const double *x, int incx, double beta, double *y, int incy);
 
 void cblas_dsbmv_64(enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, int64_t n, int64_t k, double alpha, const double *a, int64_t lda, const double *x, int64_t incx, double beta, double *y, int64_t incy);
+
+// Queues cblas_dsbmv on a stream, for arrays in GPU memory. 0 is success
+int tileblas_cuda_dsbmv(void *stream, enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, int n, int k, double alpha, const double *a, int lda, const double *x, int incx, double beta, double *y, int incy);
 
 // y = alpha A x + beta y, where A = A^H is a band
 void cblas_chbmv(enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, int n, int k, const void *alpha, const void *a, int lda, const void *x, int incx, const void *beta, void *y, int incy);
 
 void cblas_chbmv_64(enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, int64_t n, int64_t k, const void *alpha, const void *a, int64_t lda, const void *x, int64_t incx, const void *beta, void *y, int64_t incy);
 
+// Queues cblas_chbmv on a stream, for arrays in GPU memory. 0 is success
+int tileblas_cuda_chbmv(void *stream, enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, int n, int k, const void *alpha, const void *a, int lda, const void *x, int incx, const void *beta, void *y, int incy);
+
 // y = alpha A x + beta y, where A = A^H is a band
 void cblas_zhbmv(enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, int n, int k, const void *alpha, const void *a, int lda, const void *x, int incx, const void *beta, void *y, int incy);
 
 void cblas_zhbmv_64(enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, int64_t n, int64_t k, const void *alpha, const void *a, int64_t lda, const void *x, int64_t incx, const void *beta, void *y, int64_t incy);
+
+// Queues cblas_zhbmv on a stream, for arrays in GPU memory. 0 is success
+int tileblas_cuda_zhbmv(void *stream, enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, int n, int k, const void *alpha, const void *a, int lda, const void *x, int incx, const void *beta, void *y, int incy);
 
 // y = alpha A x + beta y, where A = A^H is packed
 void cblas_sspmv(enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, int n, float alpha, const float *ap, const float *x, int incx, float beta, float *y, int incy);
 
 void cblas_sspmv_64(enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, int64_t n, float alpha, const float *ap, const float *x, int64_t incx, float beta, float *y, int64_t incy);
 
+// Queues cblas_sspmv on a stream, for arrays in GPU memory. 0 is success
+int tileblas_cuda_sspmv(void *stream, enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, int n, float alpha, const float *ap, const float *x, int incx, float beta, float *y, int incy);
+
 // y = alpha A x + beta y, where A = A^H is packed
 void cblas_dspmv(enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, int n, double alpha, const double *ap, const double *x, int incx, double beta, double *y, int incy);
 
 void cblas_dspmv_64(enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, int64_t n, double alpha, const double *ap, const double *x, int64_t incx, double beta, double *y, int64_t incy);
+
+// Queues cblas_dspmv on a stream, for arrays in GPU memory. 0 is success
+int tileblas_cuda_dspmv(void *stream, enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, int n, double alpha, const double *ap, const double *x, int incx, double beta, double *y, int incy);
 
 // y = alpha A x + beta y, where A = A^H is packed
 void cblas_chpmv(enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, int n, const void *alpha, const void *ap, const void *x, int incx, const void *beta, void *y, int incy);
 
 void cblas_chpmv_64(enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, int64_t n, const void *alpha, const void *ap, const void *x, int64_t incx, const void *beta, void *y, int64_t incy);
 
+// Queues cblas_chpmv on a stream, for arrays in GPU memory. 0 is success
+int tileblas_cuda_chpmv(void *stream, enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, int n, const void *alpha, const void *ap, const void *x, int incx, const void *beta, void *y, int incy);
+
 // y = alpha A x + beta y, where A = A^H is packed
 void cblas_zhpmv(enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, int n, const void *alpha, const void *ap, const void *x, int incx, const void *beta, void *y, int incy);
 
 void cblas_zhpmv_64(enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, int64_t n, const void *alpha, const void *ap, const void *x, int64_t incx, const void *beta, void *y, int64_t incy);
+
+// Queues cblas_zhpmv on a stream, for arrays in GPU memory. 0 is success
+int tileblas_cuda_zhpmv(void *stream, enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, int n, const void *alpha, const void *ap, const void *x, int incx, const void *beta, void *y, int incy);
 
 // A = alpha x y^T + A
 void cblas_sger(enum CBLAS_LAYOUT layout, int m, int n, float alpha, const float *x, int incx, const float *y, int incy, float *a, int lda);
 
 void cblas_sger_64(enum CBLAS_LAYOUT layout, int64_t m, int64_t n, float alpha, const float *x, int64_t incx, const float *y, int64_t incy, float *a, int64_t lda);
 
+// Queues cblas_sger on a stream, for arrays in GPU memory. 0 is success
+int tileblas_cuda_sger(void *stream, enum CBLAS_LAYOUT layout, int m, int n, float alpha, const float *x, int incx, const float *y, int incy, float *a, int lda);
+
 // A = alpha x y^T + A
 void cblas_dger(enum CBLAS_LAYOUT layout, int m, int n, double alpha, const double *x, int incx, const double *y, int incy, double *a, int lda);
 
 void cblas_dger_64(enum CBLAS_LAYOUT layout, int64_t m, int64_t n, double alpha, const double *x, int64_t incx, const double *y, int64_t incy, double *a, int64_t lda);
+
+// Queues cblas_dger on a stream, for arrays in GPU memory. 0 is success
+int tileblas_cuda_dger(void *stream, enum CBLAS_LAYOUT layout, int m, int n, double alpha, const double *x, int incx, const double *y, int incy, double *a, int lda);
 
 // A = alpha x y^T + A
 void cblas_cgeru(enum CBLAS_LAYOUT layout, int m, int n, const void *alpha, const void *x, int incx, const void *y, int incy, void *a, int lda);
 
 void cblas_cgeru_64(enum CBLAS_LAYOUT layout, int64_t m, int64_t n, const void *alpha, const void *x, int64_t incx, const void *y, int64_t incy, void *a, int64_t lda);
 
+// Queues cblas_cgeru on a stream, for arrays in GPU memory. 0 is success
+int tileblas_cuda_cgeru(void *stream, enum CBLAS_LAYOUT layout, int m, int n, const void *alpha, const void *x, int incx, const void *y, int incy, void *a, int lda);
+
 // A = alpha x y^T + A
 void cblas_zgeru(enum CBLAS_LAYOUT layout, int m, int n, const void *alpha, const void *x, int incx, const void *y, int incy, void *a, int lda);
 
 void cblas_zgeru_64(enum CBLAS_LAYOUT layout, int64_t m, int64_t n, const void *alpha, const void *x, int64_t incx, const void *y, int64_t incy, void *a, int64_t lda);
+
+// Queues cblas_zgeru on a stream, for arrays in GPU memory. 0 is success
+int tileblas_cuda_zgeru(void *stream, enum CBLAS_LAYOUT layout, int m, int n, const void *alpha, const void *x, int incx, const void *y, int incy, void *a, int lda);
 
 // A = alpha x y^H + A
 void cblas_cgerc(enum CBLAS_LAYOUT layout, int m, int n, const void *alpha, const void *x, int incx, const void *y, int incy, void *a, int lda);
 
 void cblas_cgerc_64(enum CBLAS_LAYOUT layout, int64_t m, int64_t n, const void *alpha, const void *x, int64_t incx, const void *y, int64_t incy, void *a, int64_t lda);
 
+// Queues cblas_cgerc on a stream, for arrays in GPU memory. 0 is success
+int tileblas_cuda_cgerc(void *stream, enum CBLAS_LAYOUT layout, int m, int n, const void *alpha, const void *x, int incx, const void *y, int incy, void *a, int lda);
+
 // A = alpha x y^H + A
 void cblas_zgerc(enum CBLAS_LAYOUT layout, int m, int n, const void *alpha, const void *x, int incx, const void *y, int incy, void *a, int lda);
 
 void cblas_zgerc_64(enum CBLAS_LAYOUT layout, int64_t m, int64_t n, const void *alpha, const void *x, int64_t incx, const void *y, int64_t incy, void *a, int64_t lda);
+
+// Queues cblas_zgerc on a stream, for arrays in GPU memory. 0 is success
+int tileblas_cuda_zgerc(void *stream, enum CBLAS_LAYOUT layout, int m, int n, const void *alpha, const void *x, int incx, const void *y, int incy, void *a, int lda);
 
 // A = alpha x y^H + conj(alpha) y x^H + A, on one triangle
 void cblas_ssyr2(enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, int n, float alpha, const float *x, int incx, const float *y, int incy, float *a, int lda);
 
 void cblas_ssyr2_64(enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, int64_t n, float alpha, const float *x, int64_t incx, const float *y, int64_t incy, float *a, int64_t lda);
 
+// Queues cblas_ssyr2 on a stream, for arrays in GPU memory. 0 is success
+int tileblas_cuda_ssyr2(void *stream, enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, int n, float alpha, const float *x, int incx, const float *y, int incy, float *a, int lda);
+
 // A = alpha x y^H + conj(alpha) y x^H + A, on one triangle
 void cblas_dsyr2(enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, int n, double alpha, const double *x, int incx, const double *y, int incy, double *a, int lda);
 
 void cblas_dsyr2_64(enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, int64_t n, double alpha, const double *x, int64_t incx, const double *y, int64_t incy, double *a, int64_t lda);
+
+// Queues cblas_dsyr2 on a stream, for arrays in GPU memory. 0 is success
+int tileblas_cuda_dsyr2(void *stream, enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, int n, double alpha, const double *x, int incx, const double *y, int incy, double *a, int lda);
 
 // A = alpha x y^H + conj(alpha) y x^H + A, on one triangle
 void cblas_cher2(enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, int n, const void *alpha, const void *x, int incx, const void *y, int incy, void *a, int lda);
 
 void cblas_cher2_64(enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, int64_t n, const void *alpha, const void *x, int64_t incx, const void *y, int64_t incy, void *a, int64_t lda);
 
+// Queues cblas_cher2 on a stream, for arrays in GPU memory. 0 is success
+int tileblas_cuda_cher2(void *stream, enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, int n, const void *alpha, const void *x, int incx, const void *y, int incy, void *a, int lda);
+
 // A = alpha x y^H + conj(alpha) y x^H + A, on one triangle
 void cblas_zher2(enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, int n, const void *alpha, const void *x, int incx, const void *y, int incy, void *a, int lda);
 
 void cblas_zher2_64(enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, int64_t n, const void *alpha, const void *x, int64_t incx, const void *y, int64_t incy, void *a, int64_t lda);
+
+// Queues cblas_zher2 on a stream, for arrays in GPU memory. 0 is success
+int tileblas_cuda_zher2(void *stream, enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, int n, const void *alpha, const void *x, int incx, const void *y, int incy, void *a, int lda);
 
 // A = alpha x y^H + conj(alpha) y x^H + A, where A is packed
 void cblas_sspr2(enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, int n, float alpha, const float *x, int incx, const float *y, int incy, float *ap);
 
 void cblas_sspr2_64(enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, int64_t n, float alpha, const float *x, int64_t incx, const float *y, int64_t incy, float *ap);
 
+// Queues cblas_sspr2 on a stream, for arrays in GPU memory. 0 is success
+int tileblas_cuda_sspr2(void *stream, enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, int n, float alpha, const float *x, int incx, const float *y, int incy, float *ap);
+
 // A = alpha x y^H + conj(alpha) y x^H + A, where A is packed
 void cblas_dspr2(enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, int n, double alpha, const double *x, int incx, const double *y, int incy, double *ap);
 
 void cblas_dspr2_64(enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, int64_t n, double alpha, const double *x, int64_t incx, const double *y, int64_t incy, double *ap);
+
+// Queues cblas_dspr2 on a stream, for arrays in GPU memory. 0 is success
+int tileblas_cuda_dspr2(void *stream, enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, int n, double alpha, const double *x, int incx, const double *y, int incy, double *ap);
 
 // A = alpha x y^H + conj(alpha) y x^H + A, where A is packed
 void cblas_chpr2(enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, int n, const void *alpha, const void *x, int incx, const void *y, int incy, void *ap);
 
 void cblas_chpr2_64(enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, int64_t n, const void *alpha, const void *x, int64_t incx, const void *y, int64_t incy, void *ap);
 
+// Queues cblas_chpr2 on a stream, for arrays in GPU memory. 0 is success
+int tileblas_cuda_chpr2(void *stream, enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, int n, const void *alpha, const void *x, int incx, const void *y, int incy, void *ap);
+
 // A = alpha x y^H + conj(alpha) y x^H + A, where A is packed
 void cblas_zhpr2(enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, int n, const void *alpha, const void *x, int incx, const void *y, int incy, void *ap);
 
 void cblas_zhpr2_64(enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, int64_t n, const void *alpha, const void *x, int64_t incx, const void *y, int64_t incy, void *ap);
+
+// Queues cblas_zhpr2 on a stream, for arrays in GPU memory. 0 is success
+int tileblas_cuda_zhpr2(void *stream, enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, int n, const void *alpha, const void *x, int incx, const void *y, int incy, void *ap);
 
 // A = alpha x x^H + A, on one triangle
 void cblas_ssyr(enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, int n, float alpha, const float *x, int incx, float *a, int lda);
 
 void cblas_ssyr_64(enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, int64_t n, float alpha, const float *x, int64_t incx, float *a, int64_t lda);
 
+// Queues cblas_ssyr on a stream, for arrays in GPU memory. 0 is success
+int tileblas_cuda_ssyr(void *stream, enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, int n, float alpha, const float *x, int incx, float *a, int lda);
+
 // A = alpha x x^H + A, on one triangle
 void cblas_dsyr(enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, int n, double alpha, const double *x, int incx, double *a, int lda);
 
 void cblas_dsyr_64(enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, int64_t n, double alpha, const double *x, int64_t incx, double *a, int64_t lda);
+
+// Queues cblas_dsyr on a stream, for arrays in GPU memory. 0 is success
+int tileblas_cuda_dsyr(void *stream, enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, int n, double alpha, const double *x, int incx, double *a, int lda);
 
 // A = alpha x x^H + A, where A is packed
 void cblas_sspr(enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, int n, float alpha, const float *x, int incx, float *ap);
 
 void cblas_sspr_64(enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, int64_t n, float alpha, const float *x, int64_t incx, float *ap);
 
+// Queues cblas_sspr on a stream, for arrays in GPU memory. 0 is success
+int tileblas_cuda_sspr(void *stream, enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, int n, float alpha, const float *x, int incx, float *ap);
+
 // A = alpha x x^H + A, where A is packed
 void cblas_dspr(enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, int n, double alpha, const double *x, int incx, double *ap);
 
 void cblas_dspr_64(enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, int64_t n, double alpha, const double *x, int64_t incx, double *ap);
+
+// Queues cblas_dspr on a stream, for arrays in GPU memory. 0 is success
+int tileblas_cuda_dspr(void *stream, enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, int n, double alpha, const double *x, int incx, double *ap);
 
 // A = alpha x x^H + A, on one triangle
 void cblas_cher(enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, int n, float alpha, const void *x, int incx, void *a, int lda);
 
 void cblas_cher_64(enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, int64_t n, float alpha, const void *x, int64_t incx, void *a, int64_t lda);
 
+// Queues cblas_cher on a stream, for arrays in GPU memory. 0 is success
+int tileblas_cuda_cher(void *stream, enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, int n, float alpha, const void *x, int incx, void *a, int lda);
+
 // A = alpha x x^H + A, on one triangle
 void cblas_zher(enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, int n, double alpha, const void *x, int incx, void *a, int lda);
 
 void cblas_zher_64(enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, int64_t n, double alpha, const void *x, int64_t incx, void *a, int64_t lda);
+
+// Queues cblas_zher on a stream, for arrays in GPU memory. 0 is success
+int tileblas_cuda_zher(void *stream, enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, int n, double alpha, const void *x, int incx, void *a, int lda);
 
 // A = alpha x x^H + A, where A is packed
 void cblas_chpr(enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, int n, float alpha, const void *x, int incx, void *ap);
 
 void cblas_chpr_64(enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, int64_t n, float alpha, const void *x, int64_t incx, void *ap);
 
+// Queues cblas_chpr on a stream, for arrays in GPU memory. 0 is success
+int tileblas_cuda_chpr(void *stream, enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, int n, float alpha, const void *x, int incx, void *ap);
+
 // A = alpha x x^H + A, where A is packed
 void cblas_zhpr(enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, int n, double alpha, const void *x, int incx, void *ap);
 
 void cblas_zhpr_64(enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, int64_t n, double alpha, const void *x, int64_t incx, void *ap);
+
+// Queues cblas_zhpr on a stream, for arrays in GPU memory. 0 is success
+int tileblas_cuda_zhpr(void *stream, enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, int n, double alpha, const void *x, int incx, void *ap);
 
 // x = op(A) x, where A is triangular
 void cblas_strmv(enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, enum CBLAS_TRANSPOSE trans, enum CBLAS_DIAG diag, int n, const float *a, int lda, float *x, int incx);
 
 void cblas_strmv_64(enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, enum CBLAS_TRANSPOSE trans, enum CBLAS_DIAG diag, int64_t n, const float *a, int64_t lda, float *x, int64_t incx);
 
+// Queues cblas_strmv on a stream, for arrays in GPU memory. 0 is success
+int tileblas_cuda_strmv(void *stream, enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, enum CBLAS_TRANSPOSE trans, enum CBLAS_DIAG diag, int n, const float *a, int lda, float *x, int incx);
+
 // x = op(A) x, where A is triangular
 void cblas_dtrmv(enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, enum CBLAS_TRANSPOSE trans, enum CBLAS_DIAG diag, int n, const double *a, int lda, double *x, int incx);
 
 void cblas_dtrmv_64(enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, enum CBLAS_TRANSPOSE trans, enum CBLAS_DIAG diag, int64_t n, const double *a, int64_t lda, double *x, int64_t incx);
+
+// Queues cblas_dtrmv on a stream, for arrays in GPU memory. 0 is success
+int tileblas_cuda_dtrmv(void *stream, enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, enum CBLAS_TRANSPOSE trans, enum CBLAS_DIAG diag, int n, const double *a, int lda, double *x, int incx);
 
 // x = op(A) x, where A is triangular
 void cblas_ctrmv(enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, enum CBLAS_TRANSPOSE trans, enum CBLAS_DIAG diag, int n, const void *a, int lda, void *x, int incx);
 
 void cblas_ctrmv_64(enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, enum CBLAS_TRANSPOSE trans, enum CBLAS_DIAG diag, int64_t n, const void *a, int64_t lda, void *x, int64_t incx);
 
+// Queues cblas_ctrmv on a stream, for arrays in GPU memory. 0 is success
+int tileblas_cuda_ctrmv(void *stream, enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, enum CBLAS_TRANSPOSE trans, enum CBLAS_DIAG diag, int n, const void *a, int lda, void *x, int incx);
+
 // x = op(A) x, where A is triangular
 void cblas_ztrmv(enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, enum CBLAS_TRANSPOSE trans, enum CBLAS_DIAG diag, int n, const void *a, int lda, void *x, int incx);
 
 void cblas_ztrmv_64(enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, enum CBLAS_TRANSPOSE trans, enum CBLAS_DIAG diag, int64_t n, const void *a, int64_t lda, void *x, int64_t incx);
+
+// Queues cblas_ztrmv on a stream, for arrays in GPU memory. 0 is success
+int tileblas_cuda_ztrmv(void *stream, enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, enum CBLAS_TRANSPOSE trans, enum CBLAS_DIAG diag, int n, const void *a, int lda, void *x, int incx);
 
 // x = op(A) x, where A is triangular
 // and a band
@@ -740,11 +1004,17 @@ void cblas_stbmv(enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, enum CBLAS_TRAN
 
 void cblas_stbmv_64(enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, enum CBLAS_TRANSPOSE trans, enum CBLAS_DIAG diag, int64_t n, int64_t k, const float *a, int64_t lda, float *x, int64_t incx);
 
+// Queues cblas_stbmv on a stream, for arrays in GPU memory. 0 is success
+int tileblas_cuda_stbmv(void *stream, enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, enum CBLAS_TRANSPOSE trans, enum CBLAS_DIAG diag, int n, int k, const float *a, int lda, float *x, int incx);
+
 // x = op(A) x, where A is triangular
 // and a band
 void cblas_dtbmv(enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, enum CBLAS_TRANSPOSE trans, enum CBLAS_DIAG diag, int n, int k, const double *a, int lda, double *x, int incx);
 
 void cblas_dtbmv_64(enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, enum CBLAS_TRANSPOSE trans, enum CBLAS_DIAG diag, int64_t n, int64_t k, const double *a, int64_t lda, double *x, int64_t incx);
+
+// Queues cblas_dtbmv on a stream, for arrays in GPU memory. 0 is success
+int tileblas_cuda_dtbmv(void *stream, enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, enum CBLAS_TRANSPOSE trans, enum CBLAS_DIAG diag, int n, int k, const double *a, int lda, double *x, int incx);
 
 // x = op(A) x, where A is triangular
 // and a band
@@ -752,11 +1022,17 @@ void cblas_ctbmv(enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, enum CBLAS_TRAN
 
 void cblas_ctbmv_64(enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, enum CBLAS_TRANSPOSE trans, enum CBLAS_DIAG diag, int64_t n, int64_t k, const void *a, int64_t lda, void *x, int64_t incx);
 
+// Queues cblas_ctbmv on a stream, for arrays in GPU memory. 0 is success
+int tileblas_cuda_ctbmv(void *stream, enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, enum CBLAS_TRANSPOSE trans, enum CBLAS_DIAG diag, int n, int k, const void *a, int lda, void *x, int incx);
+
 // x = op(A) x, where A is triangular
 // and a band
 void cblas_ztbmv(enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, enum CBLAS_TRANSPOSE trans, enum CBLAS_DIAG diag, int n, int k, const void *a, int lda, void *x, int incx);
 
 void cblas_ztbmv_64(enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, enum CBLAS_TRANSPOSE trans, enum CBLAS_DIAG diag, int64_t n, int64_t k, const void *a, int64_t lda, void *x, int64_t incx);
+
+// Queues cblas_ztbmv on a stream, for arrays in GPU memory. 0 is success
+int tileblas_cuda_ztbmv(void *stream, enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, enum CBLAS_TRANSPOSE trans, enum CBLAS_DIAG diag, int n, int k, const void *a, int lda, void *x, int incx);
 
 // x = op(A) x, where A is triangular
 // and packed
@@ -764,11 +1040,17 @@ void cblas_stpmv(enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, enum CBLAS_TRAN
 
 void cblas_stpmv_64(enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, enum CBLAS_TRANSPOSE trans, enum CBLAS_DIAG diag, int64_t n, const float *ap, float *x, int64_t incx);
 
+// Queues cblas_stpmv on a stream, for arrays in GPU memory. 0 is success
+int tileblas_cuda_stpmv(void *stream, enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, enum CBLAS_TRANSPOSE trans, enum CBLAS_DIAG diag, int n, const float *ap, float *x, int incx);
+
 // x = op(A) x, where A is triangular
 // and packed
 void cblas_dtpmv(enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, enum CBLAS_TRANSPOSE trans, enum CBLAS_DIAG diag, int n, const double *ap, double *x, int incx);
 
 void cblas_dtpmv_64(enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, enum CBLAS_TRANSPOSE trans, enum CBLAS_DIAG diag, int64_t n, const double *ap, double *x, int64_t incx);
+
+// Queues cblas_dtpmv on a stream, for arrays in GPU memory. 0 is success
+int tileblas_cuda_dtpmv(void *stream, enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, enum CBLAS_TRANSPOSE trans, enum CBLAS_DIAG diag, int n, const double *ap, double *x, int incx);
 
 // x = op(A) x, where A is triangular
 // and packed
@@ -776,31 +1058,49 @@ void cblas_ctpmv(enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, enum CBLAS_TRAN
 
 void cblas_ctpmv_64(enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, enum CBLAS_TRANSPOSE trans, enum CBLAS_DIAG diag, int64_t n, const void *ap, void *x, int64_t incx);
 
+// Queues cblas_ctpmv on a stream, for arrays in GPU memory. 0 is success
+int tileblas_cuda_ctpmv(void *stream, enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, enum CBLAS_TRANSPOSE trans, enum CBLAS_DIAG diag, int n, const void *ap, void *x, int incx);
+
 // x = op(A) x, where A is triangular
 // and packed
 void cblas_ztpmv(enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, enum CBLAS_TRANSPOSE trans, enum CBLAS_DIAG diag, int n, const void *ap, void *x, int incx);
 
 void cblas_ztpmv_64(enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, enum CBLAS_TRANSPOSE trans, enum CBLAS_DIAG diag, int64_t n, const void *ap, void *x, int64_t incx);
 
+// Queues cblas_ztpmv on a stream, for arrays in GPU memory. 0 is success
+int tileblas_cuda_ztpmv(void *stream, enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, enum CBLAS_TRANSPOSE trans, enum CBLAS_DIAG diag, int n, const void *ap, void *x, int incx);
+
 // x = op(A)^-1 x, where A is triangular
 void cblas_strsv(enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, enum CBLAS_TRANSPOSE trans, enum CBLAS_DIAG diag, int n, const float *a, int lda, float *x, int incx);
 
 void cblas_strsv_64(enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, enum CBLAS_TRANSPOSE trans, enum CBLAS_DIAG diag, int64_t n, const float *a, int64_t lda, float *x, int64_t incx);
+
+// Queues cblas_strsv on a stream, for arrays in GPU memory. 0 is success
+int tileblas_cuda_strsv(void *stream, enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, enum CBLAS_TRANSPOSE trans, enum CBLAS_DIAG diag, int n, const float *a, int lda, float *x, int incx);
 
 // x = op(A)^-1 x, where A is triangular
 void cblas_dtrsv(enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, enum CBLAS_TRANSPOSE trans, enum CBLAS_DIAG diag, int n, const double *a, int lda, double *x, int incx);
 
 void cblas_dtrsv_64(enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, enum CBLAS_TRANSPOSE trans, enum CBLAS_DIAG diag, int64_t n, const double *a, int64_t lda, double *x, int64_t incx);
 
+// Queues cblas_dtrsv on a stream, for arrays in GPU memory. 0 is success
+int tileblas_cuda_dtrsv(void *stream, enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, enum CBLAS_TRANSPOSE trans, enum CBLAS_DIAG diag, int n, const double *a, int lda, double *x, int incx);
+
 // x = op(A)^-1 x, where A is triangular
 void cblas_ctrsv(enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, enum CBLAS_TRANSPOSE trans, enum CBLAS_DIAG diag, int n, const void *a, int lda, void *x, int incx);
 
 void cblas_ctrsv_64(enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, enum CBLAS_TRANSPOSE trans, enum CBLAS_DIAG diag, int64_t n, const void *a, int64_t lda, void *x, int64_t incx);
 
+// Queues cblas_ctrsv on a stream, for arrays in GPU memory. 0 is success
+int tileblas_cuda_ctrsv(void *stream, enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, enum CBLAS_TRANSPOSE trans, enum CBLAS_DIAG diag, int n, const void *a, int lda, void *x, int incx);
+
 // x = op(A)^-1 x, where A is triangular
 void cblas_ztrsv(enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, enum CBLAS_TRANSPOSE trans, enum CBLAS_DIAG diag, int n, const void *a, int lda, void *x, int incx);
 
 void cblas_ztrsv_64(enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, enum CBLAS_TRANSPOSE trans, enum CBLAS_DIAG diag, int64_t n, const void *a, int64_t lda, void *x, int64_t incx);
+
+// Queues cblas_ztrsv on a stream, for arrays in GPU memory. 0 is success
+int tileblas_cuda_ztrsv(void *stream, enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, enum CBLAS_TRANSPOSE trans, enum CBLAS_DIAG diag, int n, const void *a, int lda, void *x, int incx);
 
 // x = op(A)^-1 x, where A is triangular
 // and a band
@@ -808,11 +1108,17 @@ void cblas_stbsv(enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, enum CBLAS_TRAN
 
 void cblas_stbsv_64(enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, enum CBLAS_TRANSPOSE trans, enum CBLAS_DIAG diag, int64_t n, int64_t k, const float *a, int64_t lda, float *x, int64_t incx);
 
+// Queues cblas_stbsv on a stream, for arrays in GPU memory. 0 is success
+int tileblas_cuda_stbsv(void *stream, enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, enum CBLAS_TRANSPOSE trans, enum CBLAS_DIAG diag, int n, int k, const float *a, int lda, float *x, int incx);
+
 // x = op(A)^-1 x, where A is triangular
 // and a band
 void cblas_dtbsv(enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, enum CBLAS_TRANSPOSE trans, enum CBLAS_DIAG diag, int n, int k, const double *a, int lda, double *x, int incx);
 
 void cblas_dtbsv_64(enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, enum CBLAS_TRANSPOSE trans, enum CBLAS_DIAG diag, int64_t n, int64_t k, const double *a, int64_t lda, double *x, int64_t incx);
+
+// Queues cblas_dtbsv on a stream, for arrays in GPU memory. 0 is success
+int tileblas_cuda_dtbsv(void *stream, enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, enum CBLAS_TRANSPOSE trans, enum CBLAS_DIAG diag, int n, int k, const double *a, int lda, double *x, int incx);
 
 // x = op(A)^-1 x, where A is triangular
 // and a band
@@ -820,11 +1126,17 @@ void cblas_ctbsv(enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, enum CBLAS_TRAN
 
 void cblas_ctbsv_64(enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, enum CBLAS_TRANSPOSE trans, enum CBLAS_DIAG diag, int64_t n, int64_t k, const void *a, int64_t lda, void *x, int64_t incx);
 
+// Queues cblas_ctbsv on a stream, for arrays in GPU memory. 0 is success
+int tileblas_cuda_ctbsv(void *stream, enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, enum CBLAS_TRANSPOSE trans, enum CBLAS_DIAG diag, int n, int k, const void *a, int lda, void *x, int incx);
+
 // x = op(A)^-1 x, where A is triangular
 // and a band
 void cblas_ztbsv(enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, enum CBLAS_TRANSPOSE trans, enum CBLAS_DIAG diag, int n, int k, const void *a, int lda, void *x, int incx);
 
 void cblas_ztbsv_64(enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, enum CBLAS_TRANSPOSE trans, enum CBLAS_DIAG diag, int64_t n, int64_t k, const void *a, int64_t lda, void *x, int64_t incx);
+
+// Queues cblas_ztbsv on a stream, for arrays in GPU memory. 0 is success
+int tileblas_cuda_ztbsv(void *stream, enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, enum CBLAS_TRANSPOSE trans, enum CBLAS_DIAG diag, int n, int k, const void *a, int lda, void *x, int incx);
 
 // x = op(A)^-1 x, where A is triangular
 // and packed
@@ -832,11 +1144,17 @@ void cblas_stpsv(enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, enum CBLAS_TRAN
 
 void cblas_stpsv_64(enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, enum CBLAS_TRANSPOSE trans, enum CBLAS_DIAG diag, int64_t n, const float *ap, float *x, int64_t incx);
 
+// Queues cblas_stpsv on a stream, for arrays in GPU memory. 0 is success
+int tileblas_cuda_stpsv(void *stream, enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, enum CBLAS_TRANSPOSE trans, enum CBLAS_DIAG diag, int n, const float *ap, float *x, int incx);
+
 // x = op(A)^-1 x, where A is triangular
 // and packed
 void cblas_dtpsv(enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, enum CBLAS_TRANSPOSE trans, enum CBLAS_DIAG diag, int n, const double *ap, double *x, int incx);
 
 void cblas_dtpsv_64(enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, enum CBLAS_TRANSPOSE trans, enum CBLAS_DIAG diag, int64_t n, const double *ap, double *x, int64_t incx);
+
+// Queues cblas_dtpsv on a stream, for arrays in GPU memory. 0 is success
+int tileblas_cuda_dtpsv(void *stream, enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, enum CBLAS_TRANSPOSE trans, enum CBLAS_DIAG diag, int n, const double *ap, double *x, int incx);
 
 // x = op(A)^-1 x, where A is triangular
 // and packed
@@ -844,11 +1162,17 @@ void cblas_ctpsv(enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, enum CBLAS_TRAN
 
 void cblas_ctpsv_64(enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, enum CBLAS_TRANSPOSE trans, enum CBLAS_DIAG diag, int64_t n, const void *ap, void *x, int64_t incx);
 
+// Queues cblas_ctpsv on a stream, for arrays in GPU memory. 0 is success
+int tileblas_cuda_ctpsv(void *stream, enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, enum CBLAS_TRANSPOSE trans, enum CBLAS_DIAG diag, int n, const void *ap, void *x, int incx);
+
 // x = op(A)^-1 x, where A is triangular
 // and packed
 void cblas_ztpsv(enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, enum CBLAS_TRANSPOSE trans, enum CBLAS_DIAG diag, int n, const void *ap, void *x, int incx);
 
 void cblas_ztpsv_64(enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, enum CBLAS_TRANSPOSE trans, enum CBLAS_DIAG diag, int64_t n, const void *ap, void *x, int64_t incx);
+
+// Queues cblas_ztpsv on a stream, for arrays in GPU memory. 0 is success
+int tileblas_cuda_ztpsv(void *stream, enum CBLAS_LAYOUT layout, enum CBLAS_UPLO uplo, enum CBLAS_TRANSPOSE trans, enum CBLAS_DIAG diag, int n, const void *ap, void *x, int incx);
 
 // C = alpha op(A) op(B) + beta C
 void cblas_sgemm(enum CBLAS_LAYOUT layout, enum CBLAS_TRANSPOSE transa, enum CBLAS_TRANSPOSE transb, int m, int n, int k, float alpha, const float *a, int lda, const float *b, int ldb, float beta, float *c, int ldc);
@@ -1166,6 +1490,30 @@ void cblas_shgemm_64(enum CBLAS_LAYOUT layout, enum CBLAS_TRANSPOSE transa, enum
 void cblas_gemm_f16f16f32(enum CBLAS_LAYOUT layout, enum CBLAS_TRANSPOSE transa, enum CBLAS_TRANSPOSE transb, int m, int n, int k, float alpha, const uint16_t *a, int lda, const uint16_t *b, int ldb, float beta, float *c, int ldc);
 
 void cblas_gemm_f16f16f32_64(enum CBLAS_LAYOUT layout, enum CBLAS_TRANSPOSE transa, enum CBLAS_TRANSPOSE transb, int64_t m, int64_t n, int64_t k, float alpha, const uint16_t *a, int64_t lda, const uint16_t *b, int64_t ldb, float beta, float *c, int64_t ldc);
+
+// Queues cblas_srotg on a stream, for numbers in GPU memory. 0 is success
+int tileblas_cuda_srotg(void *stream, float *a, float *b, float *c, float *s);
+
+// Queues cblas_drotg on a stream, for numbers in GPU memory. 0 is success
+int tileblas_cuda_drotg(void *stream, double *a, double *b, double *c, double *s);
+
+// Queues cblas_crotg on a stream, for numbers in GPU memory. 0 is success
+int tileblas_cuda_crotg(void *stream, void *a, void *b, float *c, void *s);
+
+// Queues cblas_zrotg on a stream, for numbers in GPU memory. 0 is success
+int tileblas_cuda_zrotg(void *stream, void *a, void *b, double *c, void *s);
+
+// Queues cblas_srotmg on a stream, for numbers in GPU memory. 0 is success
+int tileblas_cuda_srotmg(void *stream, float *d1, float *d2, float *x, float y, float *p);
+
+// Queues cblas_srotm on a stream. p may lie in either memory. 0 is success
+int tileblas_cuda_srotm(void *stream, int n, float *x, int incx, float *y, int incy, const float *p);
+
+// Queues cblas_drotmg on a stream, for numbers in GPU memory. 0 is success
+int tileblas_cuda_drotmg(void *stream, double *d1, double *d2, double *x, double y, double *p);
+
+// Queues cblas_drotm on a stream. p may lie in either memory. 0 is success
+int tileblas_cuda_drotm(void *stream, int n, double *x, int incx, double *y, int incy, const double *p);
 
 // The cause of a status, as text that is never freed.
 //

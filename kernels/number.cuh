@@ -57,6 +57,15 @@ template <class R> __device__ Complex<R> operator/(Complex<R> a, Complex<R> b) {
     return a / scale * (conjugate_if(unit, true) / (unit.re * unit.re + unit.im * unit.im));
 }
 
+// One copy of a division, where its speed is of no account.
+template <class T, class Divisor> __device__ __noinline__ T divide(T x, Divisor divisor) { return x / divisor; }
+
+// Far from both ends of the range, a reciprocal is as good as a division, and off the critical path of a solve.
+template <class T> __device__ bool has_safe_reciprocal(T x) {
+    const auto size = magnitude(x);
+    return sizeof(size) == 4 ? 0x1p-60f < size && size < 0x1p60f : 0x1p-500 < size && size < 0x1p500;
+}
+
 template <class R> __device__ R from_lane(R x, int lane) { return __shfl_sync(~0u, x, lane); }
 template <class R> __device__ Complex<R> from_lane(Complex<R> x, int lane) {
     return {from_lane(x.re, lane), from_lane(x.im, lane)};

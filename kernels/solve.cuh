@@ -48,8 +48,6 @@ template <class T> struct StripLoader {
     }
 };
 
-template <class T> __device__ __noinline__ T divide(T x, T divisor) { return x / divisor; }
-
 template <Pivots PIVOTS, class T> __device__ T pivoted(const SolveArguments &args, T x, T pivot) {
     return args.unit ? x : PIVOTS == Pivots::Reciprocals ? x * pivot : divide(x, pivot);
 }
@@ -99,10 +97,7 @@ template <class T, int COLS> __device__ void solve_columns(const SolveArguments 
     loader.fetch(args, 0);
     const int i = threadIdx.x;
     const T diagonal = i < args.rows && !args.unit ? conjugate_if(args.a.at<T>(i, i), args.conjugate) : T{1};
-    // Far from both ends of the range, a reciprocal is as good as a division, and off the critical path.
-    const auto size = magnitude(diagonal);
-    const bool safe = sizeof(size) == 4 ? 0x1p-60f < size && size < 0x1p60f : 0x1p-500 < size && size < 0x1p500;
-    if (__syncthreads_and(safe)) {
+    if (__syncthreads_and(has_safe_reciprocal(diagonal))) {
         if (i < TILE) a.pivots[i] = T{1} / diagonal;
         substitute<T, COLS, Pivots::Reciprocals>(args, a, loader);
     } else {

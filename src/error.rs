@@ -32,6 +32,12 @@ pub enum Error {
         /// The second.
         right: usize,
     },
+    /// A matrix in GPU memory has more rows or columns than an `i32` counts.
+    #[error("a matrix in GPU memory cannot have {size} rows or columns")]
+    TooLarge {
+        /// The larger dimension.
+        size: usize,
+    },
     /// An operand is in GPU memory, and the GPU failed. Only after this error may the output have changed.
     #[error(transparent)]
     Gpu(#[from] GpuError),

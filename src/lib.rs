@@ -15,6 +15,7 @@
 mod blas;
 mod control;
 mod cpu;
+pub mod cuda;
 mod error;
 mod gpu;
 mod log;
@@ -29,7 +30,7 @@ mod threads;
 pub use blas::*;
 pub use control::*;
 pub use error::Error;
-pub use gpu::GpuError;
+pub use gpu::{GpuError, Queue};
 pub use half::{bf16, f16};
 pub use matrix::{
     BandRef, BatchMut, BatchRef, Complex, Diag, Layout, MatMut, MatRef, PackedMut, PackedRef, Precision, Real, Scalar,

@@ -35,6 +35,9 @@ GPU suites:
   resident           All of Level 3 on GPU memory, beside cuBLAS
   resident-overview  ... a few cases
   resident-gemm      ... large gemm, with every transpose in single precision
+  resident-large     ... gemv, symv, spmv, trmv and trsv at n = 16384
+  resident-level2    ... the rest of Level 2, and smaller sizes
+  resident-level1    ... Level 1
   portable           ... gemm on the portable kernels
   accuracy           sgemm's worst error on four kinds of data, beside cuBLAS's
   routing            The automatic route, once warm, beside the better forced route

@@ -23,6 +23,8 @@ pub enum Goal {
     EachUnless { ratio: f64, tflops: f64 },
     /// Every rate.
     Tflops(f64),
+    /// Every bandwidth, as a share of the best that any library reached in the suite's dgemv.
+    ShareOfDgemv(f64),
 }
 
 /// A goal, and the cases that it covers.
@@ -64,7 +66,13 @@ impl Floor {
     /// The verdict, unless none of the covered cases was measured. A case that tileblas failed misses any floor.
     pub fn judge(&self, rows: &[Row]) -> Option<Verdict> {
         let covered = || rows.iter().filter(|row| (self.covers)(&row.case));
-        let figure = |row: &Row| if matches!(self.goal, Goal::Tflops(_)) { row.tflops() } else { row.ratio };
+        let best_bandwidth = |row: &Row| Some(row.bandwidth()? / row.ratio.unwrap_or(1.0).min(1.0));
+        let dgemv = rows.iter().filter(|row| row.case.name() == "dgemv").filter_map(best_bandwidth).reduce(f64::max);
+        let figure = |row: &Row| match self.goal {
+            Goal::Tflops(_) => row.tflops(),
+            Goal::ShareOfDgemv(_) => Some(row.bandwidth()? / dgemv?),
+            _ => row.ratio,
+        };
         covered().find_map(figure)?;
         let is_excused = |row: &Row| match self.goal {
             Goal::MeanBelowCeiling(_) | Goal::EachBelowCeiling(_) => {
@@ -87,6 +95,7 @@ impl Floor {
                 (ratio, figures.reduce(f64::min), format!("none under {ratio:.2}x unless it reaches {tflops} TFLOP/s"))
             }
             Goal::Tflops(tflops) => (tflops, figures.reduce(f64::min), format!("{tflops} TFLOP/s")),
+            Goal::ShareOfDgemv(share) => (share, figures.reduce(f64::min), format!("{share} of dgemv's bandwidth")),
         };
         let met = measured.is_none_or(|measured| measured >= least) && !covered().any(Row::has_failed);
         Some(Verdict { floor: format!("{}: {text}", self.scope), measured, met })

@@ -16,7 +16,7 @@ routines! {
     /// y = alpha x + y
     fn axpy<Scalar> [s saxpy, d daxpy, c caxpy, z zaxpy](
         n: Length, alpha: Scalar, x: In, incx: Int, y: Out, incy: Int,
-    ) -> Nothing, for [cblas fortran scipy numpy] |on| {
+    ) -> Nothing, for [cblas cuda fortran scipy numpy] |on| {
         on.axpy(alpha, VecRef::from_raw(x, n, incx), VecMut::from_raw(y, n, incy))?
     }
 
@@ -30,84 +30,84 @@ routines! {
     /// x = alpha x
     fn scal<Scalar> [s sscal, d dscal, c cscal, z zscal](
         n: Length, alpha: Scalar, x: Out, incx: Int,
-    ) -> Nothing, for [cblas fortran scipy] |on| {
+    ) -> Nothing, for [cblas cuda fortran scipy] |on| {
         on.scal(alpha, VecMut::from_raw(x, forward(n, incx), incx))
     }
 
     /// x = alpha x, for a real alpha
     fn scal_real<Scalar> [c csscal, z zdscal](
         n: Length, alpha: Real, x: Out, incx: Int,
-    ) -> Nothing, for [cblas fortran scipy] |on| {
+    ) -> Nothing, for [cblas cuda fortran scipy] |on| {
         on.scal_real(alpha, VecMut::from_raw(x, forward(n, incx), incx))
     }
 
     /// y = x
     fn copy<Scalar> [s scopy, d dcopy, c ccopy, z zcopy](
         n: Length, x: In, incx: Int, y: Out, incy: Int,
-    ) -> Nothing, for [cblas fortran scipy scipy_64] |on| {
+    ) -> Nothing, for [cblas cuda fortran scipy scipy_64] |on| {
         on.copy(VecRef::from_raw(x, n, incx), VecMut::from_raw(y, n, incy))?
     }
 
     /// Exchanges x and y
     fn swap<Scalar> [s sswap, d dswap, c cswap, z zswap](
         n: Length, x: Out, incx: Int, y: Out, incy: Int,
-    ) -> Nothing, for [cblas fortran scipy] |on| {
+    ) -> Nothing, for [cblas cuda fortran scipy] |on| {
         on.swap(VecMut::from_raw(x, n, incx), VecMut::from_raw(y, n, incy))?
     }
 
     /// x^T y
     fn dot<Real> [s sdot, d ddot](
         n: Length, x: In, incx: Int, y: In, incy: Int,
-    ) -> Scalar, for [cblas fortran fortran_sub scipy numpy] |on| {
+    ) -> Scalar, for [cblas cuda fortran fortran_sub scipy numpy] |on| {
         on.dot(VecRef::from_raw(x, n, incx), VecRef::from_raw(y, n, incy))?
     }
 
     /// result = x^T y
     fn dotu<Scalar> [c cdotu, z zdotu](
         n: Length, x: In, incx: Int, y: In, incy: Int,
-    ) -> Scalar, for [cblas_sub fortran_dot fortran_sub scipy numpy_sub] |on| {
+    ) -> Scalar, for [cblas_sub cuda fortran_dot fortran_sub scipy numpy_sub] |on| {
         on.dot(VecRef::from_raw(x, n, incx), VecRef::from_raw(y, n, incy))?
     }
 
     /// result = x^H y
     fn dotc<Scalar> [c cdotc, z zdotc](
         n: Length, x: In, incx: Int, y: In, incy: Int,
-    ) -> Scalar, for [cblas_sub fortran_dot fortran_sub scipy numpy_sub] |on| {
+    ) -> Scalar, for [cblas_sub cuda fortran_dot fortran_sub scipy numpy_sub] |on| {
         on.dot(VecRef::from_raw(x, n, incx).conjugated(), VecRef::from_raw(y, n, incy))?
     }
 
     /// x^T y, in double precision
     fn dsdot<Single> [s dsdot](
         n: Length, x: In, incx: Int, y: In, incy: Int,
-    ) -> Double, for [cblas fortran fortran_sub scipy] |on| {
+    ) -> Double, for [cblas cuda fortran fortran_sub scipy] |on| {
         on.dsdot(VecRef::from_raw(x.cast(), n, incx), VecRef::from_raw(y.cast(), n, incy))?
     }
 
     /// alpha + x^T y, in double precision
     fn sdsdot<Single> [s sdsdot](
         n: Length, alpha: Real, x: In, incx: Int, y: In, incy: Int,
-    ) -> Real, for [cblas fortran fortran_sub scipy] |on| {
+    ) -> Real, for [cblas cuda fortran fortran_sub scipy] |on| {
         on.sdsdot(alpha, VecRef::from_raw(x.cast(), n, incx), VecRef::from_raw(y.cast(), n, incy))?
     }
 
     /// The Euclidean norm of x
     fn nrm2<Scalar> [s snrm2, d dnrm2, c scnrm2, z dznrm2](
         n: Length, x: In, incx: Int,
-    ) -> Real, for [cblas fortran fortran_sub scipy] |on| {
+    ) -> Real, for [cblas cuda fortran fortran_sub scipy] |on| {
         on.nrm2(VecRef::from_raw(x, n, incx))
     }
 
     /// The sum of |re| + |im| over x
     fn asum<Scalar> [s sasum, d dasum, c scasum, z dzasum](
         n: Length, x: In, incx: Int,
-    ) -> Real, for [cblas fortran fortran_sub scipy] |on| {
+    ) -> Real, for [cblas cuda fortran fortran_sub scipy] |on| {
         on.asum(VecRef::from_raw(x, forward(n, incx), incx))
     }
 
     /// The index, from 0, of the first element with the largest |re| + |im|
     fn iamax<Scalar> [s isamax, d idamax, c icamax, z izamax](
         n: Length, x: In, incx: Int,
-    ) -> Index, for [cblas fortran fortran_sub scipy] |on| {
+    ) -> Index, for [cblas cuda fortran fortran_sub scipy] |on| {
         on.iamax(VecRef::from_raw(x, forward(n, incx), incx))
     }
 
@@ -131,7 +131,7 @@ routines! {
     /// (x, y) = (c x + s y, c y - s x)
     fn rot<Scalar> [s srot, d drot, c csrot, z zdrot](
         n: Length, x: Out, incx: Int, y: Out, incy: Int, c: Real, s: Real,
-    ) -> Nothing, for [cblas fortran scipy] |on| {
+    ) -> Nothing, for [cblas cuda fortran scipy] |on| {
         on.rot(VecMut::from_raw(x, n, incx), VecMut::from_raw(y, n, incy), c, s)?
     }
 

@@ -19,4 +19,5 @@ mod level3;
 mod narrow;
 mod operands;
 mod options;
+mod rotations;
 mod status;

@@ -8,8 +8,10 @@ use tileblas::GpuError;
 use crate::arguments::Refusal;
 
 /// The argument that is refused with status −1, −2 and so on.
-const ARGUMENTS: [&str; 13] =
-    ["layout", "side", "uplo", "trans", "transa", "transb", "diag", "m", "n", "k", "lda", "ldb", "ldc"];
+const ARGUMENTS: [&str; 17] = [
+    "layout", "side", "uplo", "trans", "transa", "transb", "diag", "m", "n", "k", "lda", "ldb", "ldc", "kl", "ku",
+    "incx", "incy",
+];
 
 /// The cause of status 1, 2 and so on.
 const CAUSES: [GpuError; 10] = [

@@ -13,19 +13,18 @@ macro_rules! export {
         fortran_symbol!(fortran_64 ["" $name "_64_"] Suffixed $p $signature);
     };
 
-    (cuda $name:ident $p:ident { $docs:tt ($($arg:ident: $kind:ident),*) Call }) => {
-        #[doc = concat!(" Queues cblas_", stringify!($name), " on a stream, for arrays in GPU memory. 0 is success")]
-        #[unsafe(export_name = concat!("tileblas_cuda_", stringify!($name)))]
-        pub unsafe extern "C" fn cuda(
-            stream: *mut std::ffi::c_void, $($arg: c_type!($kind $p crate::arguments::IntSlot)),*
-        ) -> std::ffi::c_int {
-            use crate::arguments::{Read, Width};
-            // SAFETY: the caller follows the standard, and keeps the arrays until the stream has run the call.
-            crate::status::status(unsafe {
-                body::<element!($p), _>(tileblas::Cpu, $($arg.read_as(Width::Narrow)),*)
-                    .and_then(|call| Ok(call.enqueue(stream)?))
-            })
-        }
+    // Stream calls, which return a status, and so store a function's result through a last argument.
+    (cuda $name:ident $p:ident { $docs:tt $arguments:tt Call }) => {
+        cuda_symbol!($name $p $arguments () |stream, call| call.enqueue(stream));
+    };
+    (cuda $name:ident $p:ident { $docs:tt $arguments:tt Nothing }) => {
+        cuda_symbol!($name $p $arguments () |stream, queued| queued);
+    };
+    (cuda $name:ident $p:ident { $docs:tt $arguments:tt Scalar }) => {
+        cuda_symbol!($name $p $arguments (result: c_type!(Out $p ())) |stream, queued| queued);
+    };
+    (cuda $name:ident $p:ident { $docs:tt $arguments:tt $result:ident }) => {
+        cuda_symbol!($name $p $arguments (result: *mut result_type!($result $p)) |stream, queued| queued);
     };
 
     // Functions as subroutines, which store their result through a last argument.
@@ -146,6 +145,27 @@ macro_rules! c_symbol {
             let value = enter!(C $naming $p () ($($arg: c_type!($kind $p c_int_type!($naming))),*) -> element!($p));
             // SAFETY: the caller gives room for it.
             unsafe { result.cast::<element!($p)>().write(value) }
+        }
+    };
+}
+
+/// A symbol that queues a routine on a stream. The closure turns what the routine's body gives into the outcome.
+macro_rules! cuda_symbol {
+    (
+        $name:ident $p:ident ($($arg:ident: $kind:ident),*) ($($result:ident: $place:ty)?)
+        |$stream:ident, $given:ident| $outcome:expr
+    ) => {
+        #[doc = concat!(" Queues cblas_", stringify!($name), " on a stream, for arrays in GPU memory. 0 is success")]
+        #[unsafe(export_name = concat!("tileblas_cuda_", stringify!($name)))]
+        pub unsafe extern "C" fn cuda(
+            $stream: *mut std::ffi::c_void, $($arg: c_type!($kind $p crate::arguments::IntSlot),)* $($result: $place)?
+        ) -> std::ffi::c_int {
+            use crate::arguments::{Read, Width};
+            // SAFETY: the caller follows the standard, and keeps the arrays until the stream has run the call.
+            crate::status::status(unsafe {
+                let queue = tileblas::Queue::new($stream, [$($result.cast(),)? std::ptr::null_mut()][0]);
+                body::<element!($p), _>(queue, $($arg.read_as(Width::Narrow)),*).and_then(|$given| Ok($outcome?))
+            })
         }
     };
 }

@@ -13,9 +13,11 @@ mod resident;
 pub mod simulator;
 mod staging;
 mod startup;
+mod vector;
 
 pub use cuda::{Rates, program_awaits_cuda};
 pub use error::GpuError;
 pub use offload::{Unfinished, offload};
 pub use resident::{enqueue, run_resident};
 pub use startup::{Gpu, Status, describe, give_up, start, status};
+pub use vector::Queue;

@@ -19,15 +19,28 @@ const SCRATCH_BYTES: usize = 2 << 30;
 /// The stream must be live or null, and the operands stay borrowed until it has run the work.
 pub unsafe fn enqueue<T: Scalar>(problem: Problem<'_, T>, stream: *mut c_void) -> Result<(), GpuError> {
     let found = locate(&problem)?;
+    // SAFETY: the caller's promise.
+    unsafe {
+        let (context, _) = enter_stream(stream, &found, found[2].expect("the output is not empty"))?;
+        launch(&context, &found, problem, stream)
+    }
+}
+
+/// Enters the context of one of the program's streams, if its GPU can reach the operands.
+///
+/// # Safety
+/// The stream must be live or null.
+pub(super) unsafe fn enter_stream(
+    stream: *mut c_void,
+    found: &[Option<Located>],
+    output: Located,
+) -> Result<(Entered, &'static Card), GpuError> {
     if found.iter().flatten().any(|operand| operand.place == Place::Pageable) {
         return Err(GpuError::HostPointer);
     }
-    let output = found[2].expect("the output is not empty");
     // SAFETY: the caller's promise, and the context is that of a live allocation.
-    unsafe {
-        let context = Card::get(output.ordinal)?.enter_for(stream.cast(), output.context)?;
-        launch(&context, &found, problem, stream)
-    }
+    let context = unsafe { Card::get(output.ordinal)?.enter_for(stream.cast(), output.context) }?;
+    all_on(&context, found).map(|card| (context, card))
 }
 
 /// Computes a problem that has an operand which the CPU cannot read, after all the work queued on its GPU.

@@ -21,7 +21,7 @@ pub use vector::{VecMut, VecRef};
 use crate::Error;
 
 /// Requires `len` elements to hold `runs` contiguous runs of `run` elements, `stride` apart and not overlapping.
-fn check_extent(len: usize, run: usize, runs: usize, stride: usize) -> Result<(), Error> {
+pub(crate) fn check_extent(len: usize, run: usize, runs: usize, stride: usize) -> Result<(), Error> {
     if stride < run {
         return Err(Error::StrideTooSmall { stride, least: run });
     }

@@ -96,7 +96,9 @@ enum Verdict { Passed, Failed, Skipped };
 Verdict run(const Options &options, const Library &library, const Test &test) {
     const auto &[routine, aspect] = test;
     const Memory memory = options.cuda || options.device_pointers ? Memory::Gpu : Memory::Host;
-    if (memory == Memory::Gpu && (routine.level < 3 || aspect.demands & (HostMemory | CpuArithmetic))) return Skipped;
+    const bool is_helper = routine.stem == "cabs1" || routine.stem == "lsame" || routine.stem == "xerbla_array";
+    const bool runs_on_gpu = options.cuda ? !is_helper : routine.level == 3;
+    if (memory == Memory::Gpu && (!runs_on_gpu || aspect.demands & (HostMemory | CpuArithmetic))) return Skipped;
     if (memory == Memory::Gpu && routine.is(Extension)) return Skipped;
     if (gpu_is_forced() && routine.level == 3 && aspect.demands & CpuArithmetic) return Skipped;
 

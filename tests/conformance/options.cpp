@@ -16,7 +16,7 @@ ROUTINE is a name (dgemm), a family (gemm) or a level (level3), or `extensions`.
   --quick            run one case in seven
   --seed N           draw other cases
   --device-pointers  pass Level 3 arrays in GPU memory to the standard names
-  --cuda             pass them to tileblas_cuda_*
+  --cuda             pass the arrays of any level to tileblas_cuda_*
   --verbose          print the tests that pass, with their times
   --list             print each test's routine, aspect, level and group
 

@@ -6,7 +6,7 @@ use fastrand::Rng;
 use super::{Contents, expand_all};
 use crate::blas::Case;
 use crate::floor::Floor;
-use crate::floor::Goal::{Each, EachUnless, Mean, Tflops};
+use crate::floor::Goal::{Each, EachUnless, Mean, ShareOfDgemv, Tflops};
 use crate::mode::Mode;
 
 const OVERVIEW: &[&str] = &["gemm,dsyrk,dtrsm:4099,8192"];
@@ -22,6 +22,19 @@ const OFFLOAD: &[&str] = &[
 const RESIDENT: &[&str] = &["level3:1000,2048,4099,8192"];
 
 const RESIDENT_GEMM: &[&str] = &["sgemm,cgemm:4096,8192:NN,NT,TN,TT", "dgemm,zgemm:8192"];
+
+const RESIDENT_LARGE: &[&str] = &["gemv:16384:N,T", "symv,hemv,spmv,hpmv:16384:L,U", "trmv,trsv:16384:LNN,UTN"];
+
+/// Odd sizes get random options. Bands have 16 diagonals a side, unless the shape says otherwise.
+const RESIDENT_LEVEL2: &[&str] = &[
+    "level2:65,1000,4099",
+    "gemv:256,2048:N,T",
+    "gemv:100000x100,100x100000:N,T",
+    "gbmv:50000:N,T",
+    "sbmv,hbmv,tbmv:50000,20001x300",
+];
+
+const RESIDENT_LEVEL1: &[&str] = &["level1:1000,100000,2000000,40000000", "axpy,dot,dotc:2000000:inc=2"];
 
 const ACCURACY: &[&str] = &["sgemm:4096x4096x256,4096x4096x8192:overwrite:normal,positive,wide,cancelling"];
 
@@ -43,6 +56,13 @@ pub fn suite(name: &str) -> Result<Option<(Mode, Contents)>> {
             let single = Each(2.0).for_some("sgemm and cgemm", |case| matches!(&*case.name(), "sgemm" | "cgemm"));
             (Mode::Resident, RESIDENT_GEMM, vec![single, Tflops(45.0).for_some("dgemm", |case| case.name() == "dgemm")])
         }
+        "resident-large" => {
+            let reads_half = |case: &Case| !matches!(&*case.routine.family(), "gemv" | "trsv");
+            let bandwidth = ShareOfDgemv(0.75).for_some("symv, spmv and trmv", reads_half);
+            (Mode::Resident, RESIDENT_LARGE, vec![Mean(1.5).for_all(), Each(0.9).for_all(), bandwidth])
+        }
+        "resident-level2" => (Mode::Resident, RESIDENT_LEVEL2, vec![Each(0.9).for_all()]),
+        "resident-level1" => (Mode::Resident, RESIDENT_LEVEL1, vec![Each(0.9).for_all()]),
         "portable" => {
             let double = Tflops(25.0).for_some("dgemm", |case| case.name() == "dgemm");
             (

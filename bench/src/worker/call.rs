@@ -58,8 +58,25 @@ pub struct Call {
     takes_lists: bool,
 }
 
+fn result_precision(case: &Case) -> Precision {
+    match case.routine.formula {
+        Formula::Dot(_) if case.name() == "dsdot" => Precision::D,
+        Formula::Dot(_) => case.precision,
+        _ => case.precision.real(),
+    }
+}
+
 impl Call {
-    /// Binds `case`, whose arrays lie at `addresses`.
+    /// The result that a reduction has written to GPU memory, counting indices from 0.
+    pub fn decode(&self, case: &Case, bytes: [u8; 16]) -> Complex64 {
+        if case.routine.formula != Formula::MaxIndex {
+            return result_precision(case).read(&bytes, 0);
+        }
+        // cuBLAS writes 32 bits, and counts from 1.
+        (f64::from(u128::from_le_bytes(bytes) as u32) - f64::from(!self.is_cblas())).into()
+    }
+
+    /// Binds `case`, whose arrays lie at `addresses`. On a GPU, a reduction's result goes to the last of them.
     pub fn new(function: Function, case: &Case, addresses: &[u64]) -> Self {
         let takes_lists = case.routine.takes(Arg::GroupSize);
         let mut call =
@@ -69,8 +86,7 @@ impl Call {
         call.returns = match (convention, routine.formula) {
             (Convention::Stream(_) | Convention::Cublas(_), _) => Returns::Status,
             (_, Formula::MaxIndex | Formula::MinIndex) => Returns::Index { first: call.is_fortran().into() },
-            (_, Formula::Dot(_)) => Returns::Value(if case.name() == "dsdot" { Precision::D } else { precision }),
-            (_, Formula::Norm | Formula::AbsSum) => Returns::Value(precision.real()),
+            _ if routine.is_reduction() => Returns::Value(result_precision(case)),
             _ => Returns::Nothing,
         };
         match convention {
@@ -87,6 +103,9 @@ impl Call {
             // Newer OpenBLAS takes two transposes here, which the others ignore.
             Convention::Fortran if routine.family() == "geadd" => {
                 [b'N'; 2].into_iter().for_each(|letter| call.push_option(Arg::Trans, letter))
+            }
+            Convention::Stream(_) | Convention::Cublas(_) if routine.is_reduction() => {
+                call.words.extend(addresses.last());
             }
             // The hidden lengths of the option strings.
             Convention::Fortran | Convention::IntelFortran => call.words.extend(routine.options().map(|_| 1)),

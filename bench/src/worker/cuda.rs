@@ -21,10 +21,14 @@ macro_rules! checked {
     }};
 }
 
+const RESULT_BYTES: usize = 16;
+
 /// The first GPU, with its primary context current on this thread.
 pub struct Gpu {
     pub name: String,
     pub stream: u64,
+    /// Room for a reduction's result.
+    pub result: u64,
     driver: ManuallyDrop<Library>,
     events: [u64; 2],
     /// The twins of the host's buffers.
@@ -58,7 +62,9 @@ impl Gpu {
             checked!(driver, cuEventCreate(event => *mut u64, 0 => c_uint));
         }
         let name = CStr::from_bytes_until_nul(&name)?.to_string_lossy().into_owned();
-        Ok(Self { name, stream, driver, events, buffers: vec![] })
+        let mut result = 0;
+        checked!(driver, cuMemAlloc_v2(&mut result => *mut u64, RESULT_BYTES => usize));
+        Ok(Self { name, stream, result, driver, events, buffers: vec![] })
     }
 
     /// Registers a buffer that lives as long as the worker.
@@ -100,6 +106,13 @@ impl Gpu {
         Ok(())
     }
 
+    /// What a reduction has left.
+    pub fn fetch_result(&self) -> Result<[u8; RESULT_BYTES]> {
+        let mut bytes = [0; RESULT_BYTES];
+        checked!(self.driver, cuMemcpyDtoH_v2(bytes.as_mut_ptr() => *mut u8, self.result => u64, bytes.len() => usize));
+        Ok(bytes)
+    }
+
     /// The seconds that the stream spends on what `launch` puts on it, with `launch`'s result.
     pub fn time<T>(&self, launch: impl FnOnce() -> Result<T>) -> Result<(f64, T)> {
         let ([start, end], mut milliseconds) = (self.events, 0.0);
@@ -118,6 +131,12 @@ pub fn cublas_handle(cublas: &Library, stream: u64) -> Result<u64> {
     checked!(cublas, cublasCreate_v2(&mut handle => *mut u64));
     checked!(cublas, cublasSetStream_v2(handle => u64, stream => u64));
     Ok(handle)
+}
+
+/// Makes the handle take scalars from the host, and write results to GPU memory as tileblas does if `to_device`.
+pub fn set_pointer_mode(cublas: &Library, handle: u64, to_device: bool) -> Result<()> {
+    checked!(cublas, cublasSetPointerMode_v2(handle => u64, to_device.into() => c_int));
+    Ok(())
 }
 
 /// A cuBLASXt handle on the first GPU, which pins the operands of each call.

@@ -79,6 +79,14 @@ impl Library {
         })
     }
 
+    /// Readies the handle for calls of this case.
+    pub fn configure(&self, case: &Case) -> Result<()> {
+        match self.api {
+            Api::Cublas => cuda::set_pointer_mode(&self.library, self.handle, case.routine.is_reduction()),
+            _ => Ok(()),
+        }
+    }
+
     /// The symbols that would serve, best first.
     fn candidates(&self, case: &Case) -> Vec<(String, Convention)> {
         let name = case.name();
@@ -87,8 +95,6 @@ impl Library {
                 vec![(format!("tileblas_{name}"), Convention::Cblas)]
             }
             Api::Standard => self.standard_names(case),
-            // On the GPU a reduction would need a device pointer for its result.
-            _ if case.routine.is_reduction() => vec![],
             Api::Stream => vec![(format!("tileblas_cuda_{name}"), Convention::Stream(self.handle))],
             Api::Cublas | Api::CublasXt { .. } => {
                 cublas_name(case, self.api).map(|name| (name, Convention::Cublas(self.handle))).into_iter().collect()

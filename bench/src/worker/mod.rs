@@ -133,7 +133,8 @@ impl Worker {
     fn prepare(&mut self, case: Case) -> Result<Option<Job>> {
         let Some(function) = self.library.find(&case) else { return Ok(None) };
         self.fill(&case, Conditioning::Checkable)?;
-        let on_gpu = self.resident().map(|gpu| gpu.addresses(&case));
+        self.library.configure(&case)?;
+        let on_gpu = self.resident().map(|gpu| [gpu.addresses(&case), vec![gpu.result]].concat());
         let call = Call::new(function, &case, &on_gpu.unwrap_or_else(|| self.memory.addresses(&case)));
         let calls_left = if case.routine.structure == Structure::Triangular { CALLS_BEFORE_DRIFT } else { u64::MAX };
         Ok(Some(Job { case, call, calls_left, seconds_per_call: 0.0 }))
@@ -159,9 +160,12 @@ impl Worker {
     fn check(&mut self, job: &mut Job) -> Result<Checked> {
         let case = &job.case;
         let expected = check::expected(case, &self.memory.arrays(case));
-        let (seconds, result) = self.run(job, 1)?;
+        let (seconds, mut result) = self.run(job, 1)?;
         if let Some(gpu) = self.gpu.as_ref().filter(|_| self.library.api.is_resident()) {
             gpu.download(case, &mut self.memory.arrays_mut(case))?;
+            if case.routine.is_reduction() {
+                result = job.call.decode(case, gpu.fetch_result()?);
+            }
         }
         let error = check::worst_error(case, &expected, &self.memory.arrays(case), result);
         job.seconds_per_call = seconds;

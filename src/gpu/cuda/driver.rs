@@ -1,5 +1,7 @@
 //! Loading the driver, and staying out of its way at `fork` and at exit.
 
+use std::cell::Cell;
+use std::marker::PhantomData;
 use std::mem::MaybeUninit;
 use std::sync::OnceLock;
 use std::sync::atomic::Ordering::{Relaxed, SeqCst};
@@ -34,7 +36,7 @@ pub unsafe fn fetch<T>(call: impl FnOnce(*mut T) -> CUresult) -> Result<T, GpuEr
 
 /// Bars children forked from now on from the GPU, and makes `exit` wait for our threads to leave the driver.
 pub fn claim_process() {
-    if OWNER.compare_exchange(0, std::process::id(), SeqCst, SeqCst).is_ok() {
+    if OWNER.load(Relaxed) == 0 && OWNER.compare_exchange(0, std::process::id(), SeqCst, SeqCst).is_ok() {
         leave_before_exit();
     }
 }
@@ -66,34 +68,48 @@ pub fn still_running() -> Result<(), GpuError> {
 /// Permission to call the driver, which is initialised and is not unloaded meanwhile.
 ///
 /// The thread's capture mode is relaxed for as long, so that our calls spoil no graph that the program is capturing.
-pub struct Visit {
-    /// The mode to go back to.
-    capture_mode: Option<CUstreamCaptureMode>,
+/// Visits nest, and the inner ones cost next to nothing.
+pub struct Visit(PhantomData<*const ()>);
+
+thread_local! {
+    /// How many visits this thread holds, and the capture mode to go back to after the last.
+    static HELD: Cell<(usize, Option<CUstreamCaptureMode>)> = const { Cell::new((0, None)) };
 }
 
 impl Visit {
     pub fn begin() -> Result<Self, GpuError> {
         static INITIALISED: OnceLock<Result<(), GpuError>> = OnceLock::new();
-        claim_process();
-        if is_forked() {
-            return Err(GpuError::Forked);
+        let (depth, capture_mode) = HELD.get();
+        if depth == 0 {
+            claim_process();
+            if is_forked() {
+                return Err(GpuError::Forked);
+            }
+            VISITORS.fetch_add(1, SeqCst);
         }
-        VISITORS.fetch_add(1, SeqCst);
-        let mut visit = Self { capture_mode: None };
+        HELD.set((depth + 1, capture_mode));
+        let visit = Self(PhantomData);
         still_running()?;
-        (*INITIALISED.get_or_init(initialise))?;
-        let mut mode = CUstreamCaptureMode::CU_STREAM_CAPTURE_MODE_RELAXED;
-        // SAFETY: the driver is initialised.
-        visit.capture_mode = check(unsafe { sys::cuThreadExchangeStreamCaptureMode(&mut mode) }).ok().map(|()| mode);
+        if depth == 0 {
+            (*INITIALISED.get_or_init(initialise))?;
+            let mut mode = CUstreamCaptureMode::CU_STREAM_CAPTURE_MODE_RELAXED;
+            // SAFETY: the driver is initialised.
+            HELD.set((1, check(unsafe { sys::cuThreadExchangeStreamCaptureMode(&mut mode) }).ok().map(|()| mode)));
+        }
         Ok(visit)
     }
 }
 
 impl Drop for Visit {
     fn drop(&mut self) {
-        if let Some(mode) = &mut self.capture_mode {
+        let (depth, capture_mode) = HELD.get();
+        if depth > 1 {
+            return HELD.set((depth - 1, capture_mode));
+        }
+        HELD.set((0, None));
+        if let Some(mut mode) = capture_mode {
             // SAFETY: the driver is still there.
-            unsafe { sys::cuThreadExchangeStreamCaptureMode(mode) };
+            unsafe { sys::cuThreadExchangeStreamCaptureMode(&mut mode) };
         }
         VISITORS.fetch_sub(1, SeqCst);
     }
@@ -138,6 +154,7 @@ pub fn program_awaits_cuda() -> bool {
 
 /// A context made current for a while. The thread's own comes back afterwards.
 pub struct Entered {
+    was_pushed: bool,
     _visit: Visit,
 }
 
@@ -147,8 +164,14 @@ impl Entered {
     pub unsafe fn new(context: impl FnOnce() -> Result<CUcontext, GpuError>) -> Result<Self, GpuError> {
         let visit = Visit::begin()?;
         // SAFETY: the driver is initialised, and the caller vouches for the context.
-        check(unsafe { sys::cuCtxPushCurrent_v2(context()?) })?;
-        Ok(Self { _visit: visit })
+        unsafe {
+            let context = context()?;
+            let was_pushed = fetch(|current| sys::cuCtxGetCurrent(current))? != context;
+            if was_pushed {
+                check(sys::cuCtxPushCurrent_v2(context))?;
+            }
+            Ok(Self { was_pushed, _visit: visit })
+        }
     }
 
     /// Differs for each context, even for a primary one before and after a reset.
@@ -172,7 +195,9 @@ impl Entered {
 
 impl Drop for Entered {
     fn drop(&mut self) {
-        // SAFETY: this undoes `new`, on the same thread.
-        unsafe { sys::cuCtxPopCurrent_v2(&mut std::ptr::null_mut()) };
+        if self.was_pushed {
+            // SAFETY: this undoes `new`, on the same thread.
+            unsafe { sys::cuCtxPopCurrent_v2(&mut std::ptr::null_mut()) };
+        }
     }
 }

@@ -13,15 +13,24 @@ use crate::gpu::error::{GpuError, check};
 use crate::matrix::Precision;
 
 #[repr(C, align(16))]
-struct Fatbin<Bytes: ?Sized>(Bytes);
+pub(super) struct Fatbin<Bytes: ?Sized>(pub Bytes);
 
 static PORTABLE: &Fatbin<[u8]> = &Fatbin(*include_bytes!(concat!(env!("OUT_DIR"), "/portable.fatbin")));
 static HOPPER: &Fatbin<[u8]> = &Fatbin(*include_bytes!(concat!(env!("OUT_DIR"), "/hopper.fatbin")));
 
-const PRECISIONS: [Precision; 4] = [Precision::S, Precision::D, Precision::C, Precision::Z];
+pub(super) const PRECISIONS: [Precision; 4] = [Precision::S, Precision::D, Precision::C, Precision::Z];
 
 pub fn are_built() -> Result<(), GpuError> {
     if PORTABLE.0.is_empty() { Err(GpuError::NoKernels) } else { Ok(()) }
+}
+
+/// When a kernel's blocks may take their places.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Start {
+    /// Once the stream's previous kernel has finished.
+    InTurn,
+    /// While it finishes, which closes the gap between them. Only for Hopper's kernels that wait for it themselves.
+    Early,
 }
 
 /// The kernels that one GPU can run.
@@ -76,8 +85,7 @@ impl Kernels {
     pub fn preload(&self) -> Result<(), GpuError> {
         for (_, family) in &self.0 {
             for kernel in [family.pack, family.multiply, family.solve] {
-                // SAFETY: the handle is live.
-                unsafe { fetch(|function| sys::cuKernelGetFunction(function, kernel)) }.map_err(as_old_driver)?;
+                preload(kernel)?;
             }
         }
         Ok(())
@@ -87,30 +95,62 @@ impl Kernels {
     /// The stream's context must be current, and the memory that the kernel names valid until it has run.
     pub unsafe fn launch(&self, stream: CUstream, format: Format, kernel: &Kernel) -> Result<(), GpuError> {
         let (_, family) = self.0.iter().find(|entry| entry.0 == format).expect("the format was chosen for this GPU");
-        let (function, mut arguments): (_, *const c_void) = match kernel {
+        let (function, arguments): (_, *const c_void) = match kernel {
             Kernel::Pack(arguments) => (family.pack, (&raw const *arguments).cast()),
             Kernel::Multiply(arguments, _) => (family.multiply, (&raw const *arguments).cast()),
             Kernel::Direct(arguments) => (family.multiply, (&raw const *arguments).cast()),
             Kernel::Solve(arguments) => (family.solve, (&raw const *arguments).cast()),
         };
-        let Grid { blocks, threads, shared_bytes } = kernel.grid(format);
-        let ([x, y], threads, shared) = (blocks.map(|count| count as u32), threads as u32, shared_bytes as u32);
-        let arguments = (&raw mut arguments).cast();
-        // SAFETY: each kernel takes the one structure, and the driver accepts a library's kernel for a function.
-        check(unsafe {
-            sys::cuLaunchKernel(function.cast(), x, y, 1, threads, 1, 1, shared, stream, arguments, null_mut())
-        })
+        // SAFETY: the caller's promise.
+        unsafe { launch(stream, function, arguments, kernel.grid(format), Start::InTurn) }
     }
 }
 
-fn library(fatbin: &'static Fatbin<[u8]>) -> Result<CUlibrary, GpuError> {
+/// # Safety
+/// As for [`Kernels::launch`], and `arguments` must point at the structure that the kernel takes.
+pub(super) unsafe fn launch(
+    stream: CUstream,
+    function: CUkernel,
+    mut arguments: *const c_void,
+    grid: Grid,
+    start: Start,
+) -> Result<(), GpuError> {
+    let Grid { blocks, threads, shared_bytes } = grid;
+    let mut early = sys::CUlaunchAttribute {
+        id: sys::CUlaunchAttributeID::CU_LAUNCH_ATTRIBUTE_PROGRAMMATIC_STREAM_SERIALIZATION,
+        pad: [0; 4],
+        value: sys::CUlaunchAttributeValue { programmaticStreamSerializationAllowed: 1 },
+    };
+    let config = sys::CUlaunchConfig {
+        gridDimX: blocks[0] as u32,
+        gridDimY: blocks[1] as u32,
+        gridDimZ: 1,
+        blockDimX: threads as u32,
+        blockDimY: 1,
+        blockDimZ: 1,
+        sharedMemBytes: shared_bytes as u32,
+        hStream: stream,
+        attrs: &mut early,
+        numAttrs: u32::from(start == Start::Early),
+    };
+    // SAFETY: each kernel takes the one structure, and the driver accepts a library's kernel for a function.
+    check(unsafe { sys::cuLaunchKernelEx(&config, function.cast(), (&raw mut arguments).cast(), null_mut()) })
+}
+
+/// Loads a kernel into the current context.
+pub(super) fn preload(kernel: CUkernel) -> Result<(), GpuError> {
+    // SAFETY: the handle is live.
+    unsafe { fetch(|function| sys::cuKernelGetFunction(function, kernel)) }.map(drop).map_err(as_old_driver)
+}
+
+pub(super) fn library(fatbin: &'static Fatbin<[u8]>) -> Result<CUlibrary, GpuError> {
     let code = fatbin.0.as_ptr().cast();
     // SAFETY: the code is a fatbin, and there are no options.
     unsafe { fetch(|out| sys::cuLibraryLoadData(out, code, null_mut(), null_mut(), 0, null_mut(), null_mut(), 0)) }
         .map_err(as_old_driver)
 }
 
-fn kernel(library: CUlibrary, name: String) -> Result<CUkernel, GpuError> {
+pub(super) fn kernel(library: CUlibrary, name: String) -> Result<CUkernel, GpuError> {
     let name = CString::new(name).expect("a name has no NUL");
     // SAFETY: the library is live.
     unsafe { fetch(|kernel| sys::cuLibraryGetKernel(kernel, library, name.as_ptr())) }.map_err(as_old_driver)

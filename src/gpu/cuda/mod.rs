@@ -6,9 +6,12 @@ mod kernels;
 mod lanes;
 mod pointers;
 mod scratch;
+mod vector_kernels;
 
 pub use card::{Card, Rates};
-pub use driver::{Entered, claim_process, count_devices, is_forked, program_awaits_cuda};
+pub use driver::{Entered, Visit, claim_process, count_devices, is_forked, program_awaits_cuda};
+pub use kernels::Start;
 pub use lanes::Lanes;
 pub use pointers::Located;
-pub use scratch::Scratch;
+pub use scratch::{Loan, Scratch};
+pub use vector_kernels::VectorKernels;

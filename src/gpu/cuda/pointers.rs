@@ -1,6 +1,7 @@
 //! What the driver knows of an operand's memory.
 
 use std::ffi::c_void;
+use std::ops::Range;
 
 use cudarc::driver::sys::{self, CUcontext, CUmemorytype, CUpointer_attribute as Attribute};
 
@@ -21,6 +22,10 @@ pub struct Located {
 
 impl Located {
     pub fn find(span: &Span) -> Result<Self, GpuError> {
+        Self::of(span.address..span.end())
+    }
+
+    pub fn of(extent: Range<usize>) -> Result<Self, GpuError> {
         let _visit = Visit::begin()?;
         let (mut memory_type, mut managed, mut ordinal) = (0u32, 0u32, 0i32);
         let (mut context, mut start, mut bytes): (CUcontext, usize, usize) = (std::ptr::null_mut(), 0, 0);
@@ -33,12 +38,12 @@ impl Located {
             (Attribute::CU_POINTER_ATTRIBUTE_RANGE_SIZE, (&raw mut bytes).cast()),
         ];
         let (mut attributes, mut answers) = (questions.map(|q| q.0), questions.map(|q| q.1));
-        let (count, address) = (questions.len() as u32, span.address as u64);
+        let (count, address) = (questions.len() as u32, extent.start as u64);
         // SAFETY: each answer has its attribute's type. Ordinary memory gets zeros, and no error.
         check(unsafe { sys::cuPointerGetAttributes(count, attributes.as_mut_ptr(), answers.as_mut_ptr(), address) })?;
 
         // A program may have pinned only the start of its array.
-        let whole = (span.address..span.end()).len() <= (span.address..start + bytes).len() && start <= span.address;
+        let whole = start <= extent.start && extent.end <= start + bytes;
         let place = match memory_type {
             _ if managed != 0 || memory_type == CUmemorytype::CU_MEMORYTYPE_DEVICE as u32 => Place::Device,
             _ if whole && memory_type == CUmemorytype::CU_MEMORYTYPE_HOST as u32 => Place::Pinned,

@@ -88,12 +88,45 @@ impl Pool {
 }
 
 /// The memory of one call, valid for the work that is queued on its stream before it is dropped.
-pub struct Scratch<'a> {
-    pub blocking: Blocking,
+pub struct Loan<'a> {
+    /// Null if there are no bytes.
     pub address: u64,
+    pub bytes: usize,
     pool: &'static Pool,
     stream: CUstream,
     _context: &'a Entered,
+}
+
+impl<'a> Loan<'a> {
+    /// # Safety
+    /// The stream must be live and belong to `context`.
+    pub unsafe fn take(
+        context: &'a Entered,
+        pool: &'static Pool,
+        stream: CUstream,
+        bytes: usize,
+    ) -> Result<Self, GpuError> {
+        let mut address = 0;
+        if bytes > 0 {
+            pool.watch();
+            // SAFETY: the caller's promise.
+            check(unsafe { sys::cuMemAllocFromPoolAsync(&mut address, bytes, pool.handle, stream) })?;
+        }
+        Ok(Self { address, bytes, pool, stream, _context: context })
+    }
+
+    /// Queues the filling of all of it with zeros.
+    pub fn zero(&self) -> Result<(), GpuError> {
+        // SAFETY: the memory is ours on this stream, whose context is current.
+        check(unsafe { sys::cuMemsetD8Async(self.address, 0, self.bytes, self.stream) })
+    }
+}
+
+/// A loan, and the blocks of a Level 3 problem that fit it.
+pub struct Scratch<'a> {
+    pub blocking: Blocking,
+    pub address: u64,
+    _loan: Loan<'a>,
 }
 
 impl<'a> Scratch<'a> {
@@ -110,28 +143,24 @@ impl<'a> Scratch<'a> {
     ) -> Result<Self, GpuError> {
         let within = |memory| Blocking::choose(request, Limits { memory, ..limits }).ok_or(GpuError::OutOfMemory);
         let mut blocking = within(limits.memory)?;
-        if blocking.bytes() == 0 {
-            return Ok(Self { blocking, address: 0, pool, stream, _context: context });
-        }
-        let reserved = pool.reserved()?;
+        let reserved = if blocking.bytes() == 0 { 0 } else { pool.reserved()? };
         if blocking.bytes() > reserved {
             // SAFETY: a context is current.
             let free = unsafe { fetch(|free| sys::cuMemGetInfo_v2(free, &mut 0)) }?;
             blocking = within(limits.memory.min(reserved.max((free + reserved) / 2)))?;
         }
-        pool.watch();
         loop {
             // SAFETY: the caller's promise.
-            match unsafe { fetch(|out| sys::cuMemAllocFromPoolAsync(out, blocking.bytes(), pool.handle, stream)) } {
+            match unsafe { Loan::take(context, pool, stream, blocking.bytes()) } {
                 // Another process was quicker.
                 Err(GpuError::OutOfMemory) => blocking = within(blocking.bytes() / 2)?,
-                taken => return Ok(Self { blocking, address: taken?, pool, stream, _context: context }),
+                taken => return taken.map(|loan| Self { blocking, address: loan.address, _loan: loan }),
             }
         }
     }
 }
 
-impl Drop for Scratch<'_> {
+impl Drop for Loan<'_> {
     fn drop(&mut self) {
         if self.address != 0 {
             // SAFETY: the memory came from this stream's context, which is still current.

@@ -12,7 +12,7 @@ namespace {
 class Cell {
   public:
     Cell(Precision precision, Value value = NAN) : precision(precision) { precision.store(bytes, value); }
-    void *address() { return bytes; }
+    void pass_to(Frame &frame) { frame.output(bytes, precision.bytes()); }
     Value value() const { return precision.load(bytes); }
     long double real() const { return value().real(); }
 
@@ -31,7 +31,9 @@ void check_rotg(const Symbol &symbol, Precision p, Value given_a, Value given_b)
     Cell a_cell(p, given_a), b_cell(p, given_b), c(p.real()), s(p);
     const Wide a = a_cell.value(), b = b_cell.value();
     current_call = text(symbol.name, "(a=", a, ", b=", b, ')');
-    Frame(symbol).pointer(a_cell.address()).pointer(b_cell.address()).pointer(c.address()).pointer(s.address()).call();
+    Frame frame(symbol);
+    for (Cell *cell : {&a_cell, &b_cell, &c, &s}) cell->pass_to(frame);
+    frame.run();
 
     const auto near = [&](const char *name, const Cell &got, Wide want) {
         expect_near(p, name, got.value(), want, std::abs(want));
@@ -74,8 +76,8 @@ void check_rotmg(const Symbol &symbol, Precision p, const Weighted &given) {
     alignas(double) std::byte stored[sizeof param];
     for (std::size_t i = 0; i < param.size(); ++i) p.store(stored + i * p.bytes(), NAN);
     Frame frame(symbol);
-    frame.pointer(d1_cell.address()).pointer(d2_cell.address()).pointer(x_cell.address());
-    frame.scalar(p, double(y)).pointer(stored).call();
+    for (Cell *cell : {&d1_cell, &d2_cell, &x_cell}) cell->pass_to(frame);
+    frame.scalar(p, double(y)).output(stored, param.size() * p.bytes()).run();
     for (std::size_t i = 0; i < param.size(); ++i) param[i] = p.load(stored + i * p.bytes()).real();
 
     const long double e1 = d1_cell.real(), e2 = d2_cell.real(), new_x = x_cell.real();

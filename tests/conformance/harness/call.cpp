@@ -24,7 +24,6 @@ Index integer_argument(const Case &c, const Arrays &arrays, std::size_t index) {
 }
 
 void push_arguments(Frame &frame, const Case &c, const Arrays &arrays, const ByRole<void *> &addresses, void *rotm) {
-    if (c.symbol->convention == Convention::Cuda) frame.pointer(nullptr); // The default stream.
     for (std::size_t index = first_parameter(c); index < c.routine->parameters.size(); ++index) {
         switch (const Parameter &parameter = c.routine->parameters[index]; parameter.kind) {
         case Option: {
@@ -39,15 +38,16 @@ void push_arguments(Frame &frame, const Case &c, const Arrays &arrays, const ByR
         case Scalar: frame.scalar(c.precision, c.*parameter.scalar); break;
         case RealScalar: frame.scalar(c.precision.real(), c.*parameter.scalar); break;
         case Parameter::Array: frame.pointer(addresses[parameter.role]); break;
-        case RotmMatrix: frame.pointer(rotm); break;
+        // A stream call takes it from either memory.
+        case RotmMatrix: c.seed % 2 ? frame.pointer(rotm) : frame.output(rotm, sizeof c.rotm); break;
         }
     }
 }
 
 Value invoke(Frame &frame, const Case &c, const Problem &problem) {
-    if (c.symbol->convention == Convention::Cuda) {
+    if (c.symbol->convention == Convention::Cuda && !c.bad.empty()) {
         const int status = frame.call<int>();
-        require((status == 0) == c.bad.empty(), "returned the status ", status);
+        require(status < 0, "returned the status ", status);
         return 0;
     }
     switch (c.routine->returns) {
@@ -55,7 +55,7 @@ Value invoke(Frame &frame, const Case &c, const Problem &problem) {
     case Returns::Real: return frame.call_for_number(c.precision.real());
     case Returns::Double: return frame.call_for_number(Double);
     case Returns::Position: return double(frame.call_for_integer() + (!c.symbol->fortran() && !problem.idle));
-    default: frame.call(); return 0;
+    default: frame.run(); return 0;
     }
 }
 

@@ -1,10 +1,13 @@
 #include "harness/frame.hpp"
 
+#include "model/failure.hpp"
+
 Frame::Frame(const Symbol &symbol) : symbol(symbol) {
     // The words left over serve as Fortran's hidden lengths of one-letter strings.
     words.fill(1);
     // Reading 64 bits of a 32-bit integer must go wrong.
     std::memset(cells, 0x55, sizeof cells);
+    if (symbol.convention == Convention::Cuda) pointer(nullptr); // The default stream.
 }
 
 Frame &Frame::word(std::size_t value) {
@@ -19,6 +22,10 @@ std::byte *Frame::by_reference(Index alignment) {
 }
 
 Frame &Frame::pointer(const void *address) { return word(reinterpret_cast<std::size_t>(address)); }
+
+Frame &Frame::output(void *address, std::size_t bytes) {
+    return pointer(symbol.convention == Convention::Cuda ? copies.emplace_back(address, bytes).view() : address);
+}
 
 Frame &Frame::integer(Index value) {
     if (!symbol.fortran()) return word(symbol.wide ? std::size_t(value) : std::uint32_t(value));
@@ -39,12 +46,23 @@ Frame &Frame::scalar(Precision precision, Value value) {
     return *this;
 }
 
+void Frame::run() const {
+    if (symbol.convention != Convention::Cuda) return call();
+    const int status = call<int>();
+    require(status == 0, "returned the status ", status);
+    for (const GpuCopy &copy : copies) copy.fetch();
+}
+
+const std::byte *Frame::call_for_cell(Index alignment, std::size_t bytes) {
+    std::byte *cell = cells[word_count] + alignment;
+    output(cell, bytes).run();
+    return cell;
+}
+
 Value Frame::call_for_number(Precision result) {
-    if (symbol.convention == Convention::Subroutine || (symbol.convention == Convention::Cblas && result.complex)) {
-        const std::byte *cell = by_reference(result.real().bytes());
-        call();
-        return result.load(cell);
-    }
+    const bool returns =
+        symbol.convention == Convention::Fortran || (symbol.convention == Convention::Cblas && !result.complex);
+    if (!returns) return result.load(call_for_cell(result.real().bytes(), result.bytes()));
     if (result.complex) return result.single ? Value(call<std::complex<float>>()) : call<Value>();
     return result.single ? call<float>() : call<double>();
 }
@@ -52,10 +70,9 @@ Value Frame::call_for_number(Precision result) {
 Index Frame::call_for_integer() {
     if (symbol.convention == Convention::Fortran && !symbol.wide) return call<std::int32_t>();
     // CBLAS returns a size_t.
-    if (symbol.convention != Convention::Subroutine) return call<Index>();
-    const Index bytes = symbol.wide ? 8 : 4;
-    const std::byte *cell = by_reference(bytes);
-    call();
+    if (symbol.convention == Convention::Cblas || symbol.convention == Convention::Fortran) return call<Index>();
+    const Index bytes = symbol.wide || symbol.convention == Convention::Cuda ? 8 : 4;
+    const std::byte *cell = call_for_cell(bytes, bytes);
     Index value = 0;
     std::memcpy(&value, cell, bytes);
     return value;

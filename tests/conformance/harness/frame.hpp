@@ -1,8 +1,10 @@
 // Calls a function whose signature is known only at run time.
 #pragma once
 
+#include "harness/gpu.hpp"
 #include "harness/library.hpp"
 
+#include <list>
 #include <utility>
 
 #if !defined(__linux__) || !(defined(__x86_64__) || defined(__aarch64__))
@@ -17,12 +19,16 @@ class Frame {
     Frame(const Frame &) = delete;
 
     Frame &pointer(const void *address);
+    /// Passes numbers that the routine may write. A stream call gets a copy in GPU memory.
+    Frame &output(void *address, std::size_t bytes);
     Frame &integer(Index value);
     Frame &option(char letter, int constant);
     Frame &scalar(Precision precision, Value value);
 
     template <class Result = void> Result call() const { return call<Result>(std::make_index_sequence<max_words>()); }
 
+    /// Calls a routine that returns nothing, or on a stream success, and brings its outputs back.
+    void run() const;
     /// Calls a function, or the subroutine that stands for it.
     Value call_for_number(Precision result);
     Index call_for_integer();
@@ -38,10 +44,13 @@ class Frame {
     Frame &word(std::size_t value);
     /// Passes the address of a fresh cell, aligned to `alignment` and no more.
     std::byte *by_reference(Index alignment);
+    /// Calls the routine with such a cell for its result.
+    const std::byte *call_for_cell(Index alignment, std::size_t bytes);
 
     const Symbol &symbol;
     std::array<std::size_t, max_words> words;
     std::array<double, 2> reals{};
+    std::list<GpuCopy> copies;
     std::size_t word_count = 0, real_count = 0;
     alignas(16) std::byte cells[max_words][32];
 };

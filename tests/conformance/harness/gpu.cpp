@@ -23,14 +23,21 @@ void *primary_context() {
     driver("cuInit", 0u);
     driver("cuDeviceGet", &device, 0);
     driver("cuDevicePrimaryCtxRetain", &context, device);
+    // Small allocations share a page, which this one keeps mapped.
+    std::uintptr_t anchor = 0;
+    driver("cuCtxSetCurrent", context);
+    driver("cuMemAlloc_v2", &anchor, std::size_t(1));
     return context;
 }
 
 } // namespace
 
 GpuCopy::GpuCopy(const Buffer &buffer)
-    : offset(buffer.extents.front().begin), bytes(buffer.extents.front().end - offset),
-      host(buffer.region->own + offset) {
+    : GpuCopy(buffer.region->own, buffer.extents.front().end - buffer.extents.front().begin,
+              buffer.extents.front().begin) {}
+
+GpuCopy::GpuCopy(void *start, std::size_t bytes, std::size_t offset)
+    : offset(offset), bytes(bytes), host(static_cast<std::byte *>(start) + offset) {
     static void *const context = primary_context();
     driver("cuCtxSetCurrent", context);
     driver("cuMemAlloc_v2", &address, bytes);

@@ -3,10 +3,11 @@
 
 #include "harness/arrays.hpp"
 
-/// A buffer's poisoned extent, in the primary context of the first GPU.
+/// Some bytes, or a buffer's poisoned extent, in the primary context of the first GPU.
 class GpuCopy {
   public:
     explicit GpuCopy(const Buffer &buffer);
+    GpuCopy(void *start, std::size_t bytes, std::size_t offset = 0);
     GpuCopy(const GpuCopy &) = delete;
     ~GpuCopy();
 

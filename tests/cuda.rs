@@ -1,0 +1,78 @@
+//! The stream API on cudarc's types. Without a GPU each test says that it was skipped.
+
+use std::error::Error;
+use std::io::Write;
+use std::sync::Arc;
+
+use tileblas::Layout::{ColMajor, RowMajor};
+use tileblas::cuda::cudarc::driver::{CudaContext, CudaStream, sys};
+use tileblas::cuda::{self, matrix, matrix_mut, scalar, vector, vector_mut};
+use tileblas::{Diag, Side, Uplo, c64};
+
+type Outcome = Result<(), Box<dyn Error>>;
+
+fn on_a_stream(test: impl FnOnce(Arc<CudaStream>) -> Outcome) -> Outcome {
+    // SAFETY: this only tries to load the driver, without which cudarc panics.
+    match unsafe { sys::is_culib_present() }.then(|| CudaContext::new(0)) {
+        Some(Ok(context)) => test(context.new_stream()?),
+        // The harness would hide what `eprintln!` writes.
+        _ => Ok(writeln!(std::io::stderr(), "skipped: there is no GPU")?),
+    }
+}
+
+#[test]
+fn the_three_levels_chain() -> Outcome {
+    on_a_stream(|stream| {
+        let (a, mut b) = (stream.clone_htod(&[2.0f32, 0.0, 1.0, 4.0])?, stream.alloc_zeros(4)?);
+        let (mut x, mut index) = (stream.clone_htod(&[1.0f32, 3.0])?, stream.alloc_zeros(1)?);
+        let a = matrix(&a, 2, 2, RowMajor, 2)?;
+        cuda::gemm(&stream, 1.0f32, a, a.transposed(), 0.0, matrix_mut(&mut b, 2, 2, RowMajor, 2)?)?;
+        cuda::trsm(&stream, Side::Left, Uplo::Lower, Diag::NonUnit, 1.0, a, matrix_mut(&mut b, 2, 2, RowMajor, 2)?)?;
+        assert_eq!(stream.clone_dtoh(&b)?, [2.0, 1.0, 0.0, 4.0]);
+
+        let triangle = cuda::packed::<f32>(&b, 2, Uplo::Upper, ColMajor)?;
+        cuda::tpmv(&stream, Diag::NonUnit, triangle, vector_mut(&mut x, 2, 1)?)?;
+        cuda::iamax::<f32>(&stream, vector(&x, 2, -1)?, cuda::index(&mut index)?)?;
+        assert_eq!((stream.clone_dtoh(&x)?, stream.clone_dtoh(&index)?), (vec![5.0, 0.0], vec![1]));
+        Ok(())
+    })
+}
+
+#[test]
+fn complex_numbers_are_pairs_in_a_view() -> Outcome {
+    on_a_stream(|stream| {
+        let (data, mut result) = (stream.clone_htod(&[9.0, 3.0, 4.0])?, stream.alloc_zeros(2)?);
+        let pair = data.slice(1..);
+        let x = vector::<c64>(&pair, 1, 1)?;
+        cuda::dot(&stream, x.conjugated(), x, scalar(&mut result)?)?;
+        assert_eq!(stream.clone_dtoh(&result)?, [25.0, 0.0]);
+        Ok(())
+    })
+}
+
+#[test]
+fn shapes_are_checked() -> Outcome {
+    on_a_stream(|stream| {
+        let (x, mut y) = (stream.alloc_zeros::<f64>(5)?, stream.alloc_zeros::<f64>(5)?);
+        assert_eq!(vector::<c64>(&x, 3, 1).err(), Some(tileblas::Error::SliceTooShort { needed: 3, len: 2 }));
+        let refusal = cuda::axpy(&stream, 1.0, vector(&x, 5, 1)?, vector_mut(&mut y, 4, 1)?);
+        assert!(matches!(refusal, Err(tileblas::Error::Mismatch { left: 5, right: 4, .. })));
+        Ok(())
+    })
+}
+
+#[test]
+fn a_buffer_carries_its_order_between_streams() -> Outcome {
+    on_a_stream(|first| {
+        const LEN: usize = 1 << 25;
+        let second = first.context().new_stream()?;
+        let (mut x, mut sum) = (first.clone_htod(&vec![1.0; LEN])?, second.alloc_zeros(1)?);
+        for _ in 0..30 {
+            cuda::scal(&first, 2.0, vector_mut(&mut x, LEN, 1)?)?;
+        }
+        cuda::asum::<f64>(&second, vector(&x, LEN, 1)?, scalar(&mut sum)?)?;
+        cuda::scal(&first, 0.0, vector_mut(&mut x, LEN, 1)?)?;
+        assert_eq!(first.clone_dtoh(&sum)?, [2f64.powi(55)]);
+        Ok(())
+    })
+}
