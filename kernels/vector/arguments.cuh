@@ -16,7 +16,7 @@ template <class T> __device__ void store(T *place, T value) { *place = value; }
 __device__ inline float2 pair_of(Complex<float> z) { return {z.re, z.im}; }
 __device__ inline double2 pair_of(Complex<double> z) { return {z.re, z.im}; }
 
-// A complex number is stored in one access wherever its address allows. Loads need no such care: the cache joins them.
+// A complex number is stored in one access wherever its address allows.
 template <class R> __device__ void store(Complex<R> *place, Complex<R> value) {
     using Pair = decltype(pair_of(value));
     if (uintptr_t(place) % sizeof(Pair) == 0) __stwb(reinterpret_cast<Pair *>(place), pair_of(value));

@@ -93,17 +93,30 @@ __device__ T sweep(const ProductArguments &args, bool runs_down, Seat seat, int6
     // conj(a) x is conj(a conj(x)), which leaves one conjugation in the loop.
     const bool conjugate = args.a.conjugate != (runs_down && args.form == Form::Hermitian);
     T sum{};
-    Window window(own, k);
-    for (int left = own.end - k; left > 0; left -= COUNT * seat.team, window.advance(COUNT * seat.team)) {
-        T a[COUNT]{}, x[COUNT]{};
+    const auto add_terms = [&](auto load) {
+        Window window(own, k);
+        for (int left = own.end - k; left > 0; left -= COUNT * seat.team, window.advance(COUNT * seat.team)) {
+            T a[COUNT]{}, x[COUNT]{};
 #pragma unroll
-        for (int n = 0; n < COUNT; n++, x_place += x_step) {
-            const T *const place = walk.next();
-            if (window.has(n * seat.team)) a[n] = *place, x[n] = *x_place;
+            for (int n = 0; n < COUNT; n++, x_place += x_step) {
+                const T *const place = walk.next();
+                if (window.has(n * seat.team)) a[n] = load(place), x[n] = load(x_place);
+            }
+#pragma unroll
+            for (int n = 0; n < COUNT; n++) sum = sum + a[n] * conjugate_if(x[n], conjugate != args.x.conjugate);
         }
-#pragma unroll
-        for (int n = 0; n < COUNT; n++) sum = sum + a[n] * conjugate_if(x[n], conjugate != args.x.conjugate);
+    };
+    // Parts of four bytes are too small to load one by one, if the addresses allow better.
+    if constexpr (Element<T>::PARTS == 2 && sizeof(T) == sizeof(float2)) {
+        if ((uintptr_t(args.a.origin) | uintptr_t(args.x.origin)) % sizeof(T) == 0) {
+            add_terms([](const T *place) {
+                const float2 pair = *reinterpret_cast<const float2 *>(place);
+                return T{pair.x, pair.y};
+            });
+            return conjugate_if(sum, conjugate);
+        }
     }
+    add_terms([](const T *place) { return *place; });
     return conjugate_if(sum, conjugate);
 }
 

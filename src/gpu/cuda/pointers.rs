@@ -38,9 +38,14 @@ impl Located {
             (Attribute::CU_POINTER_ATTRIBUTE_RANGE_SIZE, (&raw mut bytes).cast()),
         ];
         let (mut attributes, mut answers) = (questions.map(|q| q.0), questions.map(|q| q.1));
-        let (count, address) = (questions.len() as u32, extent.start as u64);
+        let (attributes, answers, address) = (attributes.as_mut_ptr(), answers.as_mut_ptr(), extent.start as u64);
         // SAFETY: each answer has its attribute's type. Ordinary memory gets zeros, and no error.
-        check(unsafe { sys::cuPointerGetAttributes(count, attributes.as_mut_ptr(), answers.as_mut_ptr(), address) })?;
+        let ask = |count| unsafe { sys::cuPointerGetAttributes(count, attributes, answers, address) };
+        // Every stream call asks of each operand, and the range matters only for pinned memory.
+        check(ask(4))?;
+        if memory_type == CUmemorytype::CU_MEMORYTYPE_HOST as u32 {
+            check(ask(6))?;
+        }
 
         // A program may have pinned only the start of its array.
         let whole = start <= extent.start && extent.end <= start + bytes;

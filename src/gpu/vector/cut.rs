@@ -91,15 +91,17 @@ impl Shape {
         let unsliced = self.unsliced(capacity);
         let is_band = 2 * self.depth < self.inputs;
         let is_quick = self.depth <= 8 * unsliced.team * self.batch;
-        // A single wave that leaves places empty is a loss that a long product can afford to mend.
-        let is_long = self.outputs * self.depth >= (300 << 20) / self.bytes;
-        let fills = self.outputs * unsliced.team >= if is_long { capacity / 8 * 7 } else { capacity / 2 };
-        if is_band || is_quick || (fills && !uneven) {
+        // Along rows, unsliced blocks make one wave that ends raggedly. A long product can afford to mend that.
+        let is_ragged = !self.runs_down && self.outputs * self.depth >= (300 << 20) / self.bytes;
+        let fills = 2 * self.outputs * unsliced.team >= capacity;
+        if is_band || is_quick || (fills && !is_ragged && !uneven) {
             return unsliced;
         }
-        // Eight waves of blocks even out the multiprocessors' loads.
         let team = self.usual_team().min(THREADS / 4);
-        let slices = (8 * capacity).div_ceil(self.outputs * team).min(1024);
+        let threads = (self.outputs * team).next_multiple_of(THREADS);
+        // Small, even slices can fill one wave exactly. Otherwise eight waves level the multiprocessors' loads.
+        let fits = !uneven && 16 * threads <= capacity;
+        let slices = if fits { capacity / threads } else { (8 * capacity).div_ceil(threads) };
         let slice = self.inputs.div_ceil(slices).max(6 * team * self.batch).next_multiple_of(team * self.batch);
         Cut { slice, slices: self.inputs.div_ceil(slice), ..self.cut(team, 1) }
     }
