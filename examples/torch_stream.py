@@ -11,10 +11,10 @@ tileblas = ctypes.CDLL(sys.argv[1] if len(sys.argv) > 1 else "libtileblas.so.0")
 tileblas.tileblas_cuda_status_message.restype = ctypes.c_char_p
 
 
-def queue(routine: str, *arguments: int | float | torch.Tensor) -> None:
+def queue(routine: str, *arguments: float | torch.Tensor) -> None:
     """Queues a single-precision routine, given its CBLAS arguments."""
 
-    def convert(argument: int | float | torch.Tensor) -> object:
+    def convert(argument: float | torch.Tensor) -> object:
         if isinstance(argument, torch.Tensor):
             return ctypes.c_void_p(argument.data_ptr())
         return ctypes.c_float(argument) if isinstance(argument, float) else argument
