@@ -214,7 +214,7 @@ impl<V: Vector<Elem = T::Real>, T: Scalar, const MV: usize, const NR: usize> Sum
         prefetch(column.wrapping_add(Self::ROWS - 1));
     }
 
-    /// `C ← self + β C`. All is read before any is written: a load stalls behind a store that its masked lanes overlap.
+    /// `C ← self + β C`. All is read first: a load stalls behind a store that its masked lanes overlap.
     #[inline(always)]
     unsafe fn update(&mut self, t: &Tiles<T>, c: *mut T, region: &impl Region<V>) {
         let (re, im, c_col) = (V::splat(t.beta.re()), V::splat(t.beta.im()), t.c_col);
@@ -226,7 +226,8 @@ impl<V: Vector<Elem = T::Real>, T: Scalar, const MV: usize, const NR: usize> Sum
                         column = opaque(column.wrapping_offset(c_col)).cast_mut();
                     }
                     unroll!($v in [0 1 2], Self::VECTORS => {
-                        let ($address, $mask) = (column.wrapping_add($v * Self::LANES), region.mask($j, $v, Self::VECTORS));
+                        let $address = column.wrapping_add($v * Self::LANES);
+                        let $mask = region.mask($j, $v, Self::VECTORS);
                         let $sum = &mut self.columns[$j][$v];
                         $body
                     });
@@ -236,10 +237,13 @@ impl<V: Vector<Elem = T::Real>, T: Scalar, const MV: usize, const NR: usize> Sum
         // SAFETY: the caller's promise.
         unsafe {
             if const { T::IS_COMPLEX } && t.beta.im() != T::Real::ZERO {
-                each_vector!(|j, v, sum, address, mask| *sum =
-                    region.trim(j, v, load(address, mask)).mul_complex(re, im).add(*sum));
+                each_vector!(|j, v, sum, address, mask| {
+                    *sum = region.trim(j, v, load(address, mask)).mul_complex(re, im).add(*sum);
+                });
             } else if t.beta.re() != T::Real::ZERO {
-                each_vector!(|j, v, sum, address, mask| *sum = region.trim(j, v, load(address, mask)).mul_add(re, *sum));
+                each_vector!(|j, v, sum, address, mask| {
+                    *sum = region.trim(j, v, load(address, mask)).mul_add(re, *sum);
+                });
             }
             each_vector!(|j, v, sum, address, mask| store(region.trim(j, v, *sum), address, mask));
         }
