@@ -1,6 +1,7 @@
 //! The routines on the CPU's vector units.
 
 pub mod copies;
+mod division;
 mod lanes;
 pub mod level1;
 pub mod level2;

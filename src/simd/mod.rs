@@ -77,3 +77,14 @@ pub fn fence_streaming() {
         std::arch::x86_64::_mm_sfence();
     }
 }
+
+/// As [`prefetch`], and takes the line from any other core, ready to be written.
+#[inline(always)]
+pub fn prefetch_to_write<T>(address: *const T) {
+    #[cfg(target_arch = "x86_64")]
+    // SAFETY: a prefetch never faults, and the x86-64 processors that lack this one ignore it.
+    unsafe {
+        std::arch::asm!("prefetchw [{}]", in(reg) address, options(nostack, preserves_flags, readonly));
+    }
+    let _ = address;
+}

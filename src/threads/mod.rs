@@ -9,7 +9,7 @@ mod pool;
 mod spawn;
 
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
-use std::sync::atomic::{AtomicBool, AtomicUsize};
+use std::sync::atomic::{AtomicBool, AtomicU8, AtomicUsize};
 use std::time::{Duration, Instant};
 
 use pool::Absentees;
@@ -51,6 +51,19 @@ pub fn team(size: usize, body: &(impl Fn(usize) + Sync)) {
 #[inline]
 pub fn each_member(size: usize, body: &(impl Fn(usize) + Sync)) {
     if size > 1 { pool::run(size, body, Absentees::Replaced) } else { body(0) }
+}
+
+/// Runs `body(member, part)` once for each of every member's `parts`. A member that has done its own takes on what
+/// the others have not begun, so one that is slow or absent costs a part and not a whole share.
+pub fn each_part(size: usize, parts: u8, body: &(impl Fn(usize, usize) + Sync)) {
+    let begun = &[const { AtomicU8::new(0) }; pool::MAX_TEAM][..size];
+    team(size, &|member| {
+        for owner in (member..size).chain(0..member) {
+            while let Ok(part) = begun[owner].fetch_update(Relaxed, Relaxed, |part| (part < parts).then(|| part + 1)) {
+                body(owner, part.into());
+            }
+        }
+    });
 }
 
 /// Runs each of `0..tasks` once, started in that order, on at most `max_threads` threads.

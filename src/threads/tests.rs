@@ -31,6 +31,9 @@ fn concurrent_callers_each_run_every_task_once() {
                     let runs = [const { AtomicU32::new(0) }; 5];
                     each_member(runs.len(), &|member| _ = runs[member].fetch_add(1, Relaxed));
                     assert_eq!(runs.map(AtomicU32::into_inner), [1; 5]);
+                    let runs = [const { AtomicU32::new(0) }; 15];
+                    each_part(5, 3, &|member, part| _ = runs[3 * member + part].fetch_add(1, Relaxed));
+                    assert_eq!(runs.map(AtomicU32::into_inner), [1; 15]);
                 }
             });
         }

@@ -7,7 +7,8 @@ mod oracle;
 use fastrand::Rng;
 use matrix::{Matrix, Shape};
 use oracle::Sum;
-use tileblas::{Diag, Real, Scalar, Side, Uplo, c32, c64, for_each_isa};
+use tileblas::Layout::ColMajor;
+use tileblas::{Diag, MatMut, MatRef, Real, Scalar, Side, Uplo, c32, c64, for_each_isa};
 
 /// Runs `$test::<T>(rng, sizes)` on shapes of every class.
 macro_rules! tests {
@@ -204,4 +205,14 @@ fn a_diagonal_without_a_reciprocal_is_divided_by() {
     solve::<c64>(1e-320);
     solve::<c32>(1e30);
     solve::<c64>(1e300);
+}
+
+#[test]
+fn a_huge_quotient_stays_finite() {
+    // The second element sends the whole block down the path of division.
+    let a = [c64::new(0.75, 0.75), c64::ZERO, c64::ZERO, c64::new(1e200, 0.0)];
+    let mut b = [c64::new(1.5e308, 0.0), c64::ONE];
+    let (a, x) = (MatRef::new(&a, 2, 2, ColMajor).unwrap(), MatMut::new(&mut b, 2, 1, ColMajor).unwrap());
+    tileblas::trsm(Side::Left, Uplo::Lower, Diag::NonUnit, c64::ONE, a, x).unwrap();
+    assert!((b[0] / 1e308 - c64::new(1.0, -1.0)).norm() < 4.0 * f64::EPSILON, "{}", b[0]);
 }

@@ -7,6 +7,7 @@ use num_traits::Float;
 
 use super::product::{Form, Product};
 use super::signs::Conjugation;
+use crate::cpu::division::quotient;
 use crate::cpu::lanes::{Path, Strided, broadcast, sign};
 use crate::matrix::{Columns, Real, Scalar, Uplo};
 use crate::simd::entries::entries;
@@ -247,24 +248,7 @@ fn divide<T: Scalar, V: Vector<Elem = T::Real>>(dividend: V, divisor: T) -> V {
         if !T::IS_COMPLEX {
             return V::splat(dividend.re() / re);
         }
-        let quotient = divide_extreme(dividend, divisor);
+        let quotient = quotient(dividend, divisor);
         V::splat_pair(quotient.re(), quotient.im())
     }
-}
-
-/// Divides complex numbers in units of the divisor's larger part, so that nothing is squared.
-#[cold]
-#[inline(never)]
-fn divide_extreme<T: Scalar>(dividend: T, divisor: T) -> T {
-    let (re, im) = (divisor.re(), divisor.im());
-    let (unit, direction) = if re.abs() >= im.abs() {
-        (re, T::from_parts(T::Real::ONE, -im / re))
-    } else {
-        (im, T::from_parts(re / im, -T::Real::ONE))
-    };
-    let square = direction.re() * direction.re() + direction.im() * direction.im();
-    let inverse = T::from_parts(direction.re() / square, direction.im() / square);
-    let in_units = |z: T| T::from_parts(z.re() / unit, z.im() / unit);
-    // Dividing first keeps a subnormal dividend's digits. Dividing last keeps a huge one finite.
-    if unit.abs() < T::Real::ONE { in_units(dividend) * inverse } else { in_units(dividend * inverse) }
 }

@@ -29,18 +29,3 @@ pub fn peak_flops(precision: Precision) -> f64 {
     };
     HERTZ * doubles_per_cycle * if precision.is_double() { 1.0 } else { 2.0 }
 }
-
-/// A block size under trial.
-pub fn tune(index: usize, default: usize) -> usize {
-    static V: [AtomicUsize; 32] = [const { AtomicUsize::new(0) }; 32];
-    if V[index].load(Relaxed) == 0 {
-        V[index].store(
-            std::env::var(format!("TILEBLAS_TUNE_{index}")).map_or(usize::MAX, |v| v.parse::<usize>().unwrap() + 1),
-            Relaxed,
-        );
-    }
-    match V[index].load(Relaxed) {
-        usize::MAX => default,
-        v => v - 1,
-    }
-}

@@ -6,7 +6,6 @@ use super::dots::STRIP;
 use super::factor::Panels;
 use super::form::{Method, SMALL, Shape, THIN};
 use super::kernels::{DOT_ROWS, Geometry, Lookahead};
-use super::machine::tune;
 use super::split::even_block;
 use super::sweep::Direction;
 use crate::cpu::scratch::STACK_BYTES;
@@ -40,8 +39,8 @@ pub struct Plan {
     pub is_buffered: bool,
     pub direction: Direction,
     pub reach: Reach,
-    /// Whether C lies beyond L2.
-    pub is_c_far: bool,
+    /// How many rows ahead C is prefetched, if it is.
+    pub c_ahead: Option<usize>,
 }
 
 /// The most rows, columns and depth that a block should have.
@@ -57,7 +56,7 @@ impl Plan {
     pub fn new(shape: &Shape, method: Method, kc: Option<usize>, geometry: &Geometry, l2_bytes: usize) -> Self {
         let &Shape { m, n, k, .. } = shape;
         // A few columns are prefetched by the hardware, wherever they lie.
-        let is_near = k < tune(18, 12) || (m + n) * k * geometry.bytes <= L1_BYTES;
+        let is_near = k < 12 || (m + n) * k * geometry.bytes <= L1_BYTES;
         let mut plan = Self {
             method,
             mc: m,
@@ -68,23 +67,37 @@ impl Plan {
             is_buffered: false,
             direction: Direction::Across,
             reach: if is_near { Reach::Near } else { Reach::Far },
-            is_c_far: m * n * geometry.bytes > l2_bytes * tune(17, 100) / 100,
+            c_ahead: None,
         };
         match method {
-            Method::Tiles => plan.block_tiles(shape, kc, geometry, l2_bytes * tune(0, 38) / 100 / geometry.bytes),
+            Method::Tiles => plan.block_tiles(shape, kc, geometry, l2_bytes * 3 / 8 / geometry.bytes),
             Method::Dots => {
                 // A strip of A stays in L1 while the columns of B pass.
                 plan.kc = even_block(k, L1_BYTES / 2 / DOT_ROWS / geometry.bytes, geometry.lanes);
                 let tiles = if n <= geometry.dot_columns {
                     STRIP
                 } else {
-                    tune(7, 24) * 1024 / DOT_ROWS / geometry.bytes / plan.kc
+                    L1_BYTES * 3 / 4 / DOT_ROWS / geometry.bytes / plan.kc
                 };
                 (plan.mc, plan.nc) = (STRIP.min(tiles * DOT_ROWS), n.min(SMALL));
                 plan.packs_b = !shape.b.along;
             }
         }
         plan
+    }
+
+    /// The same plan for a team of this size, on which it depends how far from each member C lies.
+    #[inline(always)]
+    pub fn for_team(self, shape: &Shape, team: usize, geometry: &Geometry, l2_bytes: usize) -> Self {
+        /// Steps of k that cover the latency of memory. A shallower tile is over before its own C could arrive.
+        const FAR: usize = 64;
+        let c_ahead = if shape.m * shape.n * geometry.bytes > team * l2_bytes {
+            Some(if self.direction == Direction::Down { (FAR / self.kc).min(2) * geometry.mr } else { 0 })
+        } else {
+            // The lines at the edges of a cell are likely to be in a neighbour's cache.
+            (team > 1 && self.kc >= THIN).then_some(0)
+        };
+        Self { c_ahead, ..self }
     }
 
     /// `room` is the elements that may stay in L2, under half of it: the rest is for what passes through.
@@ -128,13 +141,14 @@ impl Plan {
     #[inline(always)]
     pub fn shares_b(&self, shape: &Shape, team: usize) -> bool {
         // The elements of C below which a member keeps its cell and its factors in its own cache.
-        let least_cell = tune(31, 48) << 10;
-        let least_rows = if shape.b.along { tune(5, 600) } else { tune(6, 400) };
+        const LEAST_CELL: usize = 48 << 10;
+        // In place, a B that lies along k is read nearly as fast as its panels.
+        let least_rows = if shape.b.along { 600 } else { 400 };
         self.is_blocked()
             && !self.is_buffered
             && shape.m >= least_rows
             && shape.n >= 2 * SMALL
-            && shape.m * shape.n >= team * least_cell
+            && shape.m * shape.n >= team * LEAST_CELL
     }
 
     /// Decides whether A is packed, and which way a block is swept.
@@ -143,19 +157,19 @@ impl Plan {
         let (&Shape { m, n, k, a, .. }, &Geometry { bytes, mr, .. }) = (shape, geometry);
         let is_thin = n <= THIN || m.max(n).max(k) <= SMALL;
         // Only half of a triangle's columns meet a row, and in place its tiles can start on the diagonal.
-        let is_small_triangle = shape.is_triangle && n <= tune(2, 160) && !a.is_aliased;
+        let is_small_triangle = shape.is_triangle && n <= 160 && !a.is_aliased;
         let fits_l1 = ((m + n) * k + m * n) * bytes <= L1_BYTES;
-        let (rows, depth) = if a.down && shape.is_rank2 && k <= tune(15, THIN) && n > SMALL {
+        let (rows, depth) = if a.down && shape.is_rank2 && k <= THIN && n > SMALL {
             // In place, one pass over C can sum both terms.
             self.direction = Direction::Down;
             (room / 2 / k, k)
         } else if a.down && is_thin && m > 4 * mr && m * k > room {
             // A streams from memory, while a block of C waits in L2.
             self.reach = Reach::StreamingA;
-            (room / 2 / n, tune(3, STREAMS))
+            (room / 2 / n, STREAMS)
         } else if a.down && (is_thin || is_small_triangle || fits_l1) {
             // A tile's height of A stays in L1 while it crosses C.
-            (m, tune(4, 128))
+            (m, 128)
         } else if is_thin {
             // Likewise, but packed on the stack, which may have to hold a panel of B too.
             self.packs_a = true;
@@ -163,7 +177,7 @@ impl Plan {
         } else {
             // A stays in L2. A deeper block would visit C less often, but be lower and so visit B more often.
             (self.packs_a, self.direction) = (true, Direction::Down);
-            (m, tune(1, if mr * bytes > 64 { 384 } else { 256 }))
+            (m, if mr * bytes > 64 { 384 } else { 256 })
         };
         Limits { rows, cols: n, depth }
     }
@@ -177,9 +191,8 @@ impl Plan {
         (rows, cols): (usize, usize),
         geometry: &Geometry,
     ) -> Lookahead {
-        /// Steps of k that cover the latency of L2, and that of memory.
+        /// Steps of k that cover the latency of L2.
         const NEAR: isize = 8;
-        const FAR: usize = 64;
         // Past a thin B there may be no memory, and then every prefetch would walk the page tables.
         let b = if b.is_packed || cols <= THIN {
             NEAR * b.step
@@ -192,14 +205,10 @@ impl Plan {
             Reach::Near => None,
             Reach::Far => Some(NEAR * a.step),
             // Short columns end before a prefetch down them could pay, so it goes to the next block of k.
-            Reach::StreamingA if rows * self.kc * geometry.bytes <= tune(23, 48) << 10 => {
-                Some(self.kc as isize * a.step)
-            }
-            Reach::StreamingA => Some(tune(9, 2) as isize * a.next),
+            Reach::StreamingA if rows * self.kc * geometry.bytes <= L1_BYTES * 3 / 2 => Some(self.kc as isize * a.step),
+            Reach::StreamingA => Some(2 * a.next),
         };
-        // A shallow tile is over before its own C could arrive.
-        let tiles = || if self.direction == Direction::Down { (tune(27, FAR) / self.kc).min(tune(16, 2)) } else { 0 };
-        Lookahead { factors: a.map(|a| (a, b)), c: self.is_c_far.then(|| (tiles() * geometry.mr) as isize) }
+        Lookahead { factors: a.map(|a| (a, b)), c: self.c_ahead.map(|rows| rows as isize) }
     }
 
     /// The elements of scratch that one thread needs for A, for B and for C. Each part is whole vectors.
@@ -223,7 +232,7 @@ impl Plan {
     }
 }
 
-/// The threads that repay their dispatch on work of this many cycles.
+/// The threads that repay their dispatch on work of this many cycles: each gets over a microsecond.
 pub fn useful_threads(cycles: usize) -> usize {
-    cycles / tune(8, 4000)
+    cycles / 3500
 }

@@ -8,7 +8,7 @@ use super::factor::{Factor, Packing};
 use super::form::{Form, SMALL, Shape, THIN};
 use super::job::{Job, scaled};
 use super::kernels::{DOT_ROWS, Geometry, Kernels};
-use super::machine::{l2_bytes, tune};
+use super::machine::l2_bytes;
 use super::plan::{self, Plan};
 use super::shared;
 use super::split::{Grid, part};
@@ -180,7 +180,7 @@ unsafe fn by_bands<T: Scalar>(job: &Job<'_, T>, half: Half, geometry: &Geometry)
             unsafe { compute(&Job { a, b, c, beta: job.beta_at(depth.start), ..*job }) }
         }
     };
-    let bands = (order / tune(22, 160)).clamp(2, BANDS);
+    let bands = (order / 160).clamp(2, BANDS);
     threads::for_each(bands, plan::useful_threads(Shape::of(job).cycles(geometry)), |band| {
         let rows = part(&(0..order), geometry.mr, bands, band);
         for depth in [0..rows.start, rows.clone(), rows.end..order] {
@@ -193,27 +193,48 @@ unsafe fn by_bands<T: Scalar>(job: &Job<'_, T>, half: Half, geometry: &Geometry)
 #[inline(never)]
 pub unsafe fn in_form<T: Scalar>(job: &Job<'_, T>, kernels: &Kernels<T>, form: Form, kc: Option<usize>, team: usize) {
     let geometry = &kernels.geometry;
-
     let job = if form.is_transposed { &job.transposed() } else { job };
     let shape = Shape::of(job);
-    let plan = Plan::new(&shape, form.method, kc, geometry, l2_bytes());
-    let (m, n, _) = job.size();
-    // SAFETY: the caller's promise, and the cells of a grid are disjoint.
+    let plan = Plan::new(&shape, form.method, kc, geometry, l2_bytes()).for_team(&shape, team, geometry, l2_bytes());
+    // SAFETY: the caller's promise.
     unsafe {
         if plan.shares_b(&shape, team) && shared::compute(job, kernels, &plan, team) {
             if job.rank2 {
                 in_form(&job.second_term(), kernels, Form::PLAIN, kc, team);
             }
-            return;
+        } else if team == 1 {
+            Cell { job, kernels, rows: 0..shape.m, cols: 0..shape.n }.compute(&plan);
+        } else {
+            by_cells(job, kernels, &plan, team);
         }
-        if team == 1 {
-            return Cell { job, kernels, rows: 0..m, cols: 0..n }.compute(&plan);
+    }
+}
+
+/// Gives each member a cell, in parts that others can take over if the work is long enough to repay that.
+#[inline(never)]
+unsafe fn by_cells<T: Scalar>(job: &Job<'_, T>, kernels: &Kernels<T>, plan: &Plan, team: usize) {
+    const MOST_PARTS: usize = 4;
+    const PART_CYCLES: usize = 20_000;
+    let (geometry, shape @ Shape { m, n, k, .. }) = (&kernels.geometry, Shape::of(job));
+    let units = (if shape.a.is_half { geometry.mr } else { geometry.lanes }, geometry.nr);
+    let grid = Grid::new((m, n, k), team, if plan.packs_a { 2 } else { 1 }, units.0, geometry);
+    // Cutting the rows repeats the packing of B, and cutting the columns that of A.
+    let by_rows = if plan.packs_b { 0 } else { m / grid.down / geometry.mr };
+    let by_cols = n / grid.across / if plan.packs_a { 3 * SMALL } else { THIN };
+    let parts = (shape.cycles(geometry) / grid.cells() / PART_CYCLES).min(by_rows.max(by_cols)).clamp(1, MOST_PARTS);
+    let compute = |member: usize, index: usize| {
+        let [mut rows, mut cols] = grid.cell((m, n), job.half.map(|half| half.uplo), units, member);
+        if by_cols >= parts {
+            cols = part(&cols, geometry.nr, parts, index);
+        } else {
+            rows = part(&rows, geometry.mr, parts, index);
         }
-        let row_unit = if shape.a.is_half { geometry.mr } else { geometry.lanes };
-        let grid = Grid::new((m, n), team, if plan.packs_a { 2 } else { 1 }, row_unit, geometry);
-        threads::each_member(grid.cells(), &|member| {
-            let [rows, cols] = grid.cell((m, n), job.half.map(|half| half.uplo), (row_unit, geometry.nr), member);
-            Cell { job, kernels, rows, cols }.compute(&plan);
-        });
+        // SAFETY: the caller's promise, and the parts of a grid's cells are disjoint.
+        unsafe { Cell { job, kernels, rows, cols }.compute(plan) }
+    };
+    if parts == 1 {
+        threads::each_member(grid.cells(), &|member| compute(member, 0));
+    } else {
+        threads::each_part(grid.cells(), parts as u8, &compute);
     }
 }

@@ -12,7 +12,6 @@ use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use super::factor::Panels;
 use super::job::Job;
 use super::kernels::Kernels;
-use super::machine::tune;
 use super::plan::Plan;
 use super::split::{Grid, blocks, even_block, part};
 use super::sweep::{Direction, Sweep};
@@ -97,8 +96,8 @@ impl<'a, T: Scalar> Team<'a, T> {
         let rows = even_block(m, plan.mc * CELLS_DOWN * size, geometry.mr);
         let cols = even_block(n, B_BYTES / size_of::<T>() / plan.kc, geometry.nr);
         // A triangle leaves half of the cells empty. Where A's blocks outnumber the members, each gets as many.
-        let cells = if job.half.is_some() && size > 1 { tune(21, 2) * size } else { size };
-        let Grid { mut down, across } = Grid::new((rows, cols), cells, tune(11, 3), geometry.mr, geometry);
+        let cells = if job.half.is_some() && size > 1 { 2 * size } else { size };
+        let Grid { mut down, across } = Grid::new((rows, cols, plan.kc), cells, 3, geometry.mr, geometry);
         down *= rows.div_ceil(plan.mc).div_ceil(down);
         let chunks = if size == 1 { 1 } else { cols.div_ceil(across * CHUNK) };
         let buffer_size = geometry.padded(cols.next_multiple_of(geometry.nr) * plan.kc);

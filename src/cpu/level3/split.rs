@@ -47,15 +47,24 @@ pub struct Grid {
 impl Grid {
     /// The grid of at most `cells` over an m×n result whose largest cell is cheapest, in arithmetic and in traffic for
     /// its factors. A row of A costs as much as `row_weight` columns of B, and rows are cut at whole `row_unit`s.
-    pub fn new((m, n): (usize, usize), cells: usize, row_weight: usize, row_unit: usize, geometry: &Geometry) -> Self {
+    pub fn new(
+        (m, n, k): (usize, usize, usize),
+        cells: usize,
+        row_weight: usize,
+        row_unit: usize,
+        geometry: &Geometry,
+    ) -> Self {
         /// The multiply-adds that a core does while it fetches an element from beyond its own caches.
         const FETCH: usize = 8;
+        /// The vector operations that it loses to the lines that a column shares with the cells above and below.
+        const SHARING: usize = 200;
         let (row_panels, col_panels) = (m.div_ceil(geometry.mr), n.div_ceil(geometry.nr));
         let grids = (1..=cells.min(row_panels)).map(|down| Self { down, across: (cells / down).min(col_panels) });
         let cost = |grid: &Self| {
             let rows = m.min(m.div_ceil(row_unit * grid.down) * row_unit);
             let cols = col_panels.div_ceil(grid.across) * geometry.nr;
-            rows * cols + FETCH * (rows * row_weight + cols)
+            let sharing = if grid.down > 1 { SHARING * geometry.lanes / geometry.parts / k.max(1) } else { 0 };
+            rows * cols + FETCH * (rows * row_weight + cols) + sharing * cols
         };
         grids.min_by_key(cost).unwrap_or(Self { down: 1, across: 1 })
     }

@@ -10,10 +10,10 @@ use super::factor::{Packing, has_contiguous_columns};
 use super::form::{SMALL, THIN, is_aliased};
 use super::job::{Job, scaled};
 use super::kernels::{Geometry, Kernels, Slab};
-use super::machine::tune;
 use super::plan;
 use super::product;
 use super::split::{blocks, part};
+use crate::cpu::division::quotient;
 use crate::cpu::scratch;
 use crate::matrix::{Diag, Layout, MatRef, Real, Scalar, Uplo};
 use crate::problem::Action;
@@ -21,6 +21,9 @@ use crate::threads;
 
 /// The largest triangle that a kernel takes whole. A tile's height of right-hand sides then about fills L1.
 const LEAF: usize = 192;
+
+/// The largest triangles whose right-hand sides a team divides: however few each member gets, and however many.
+const SPLIT: (usize, usize) = (512, 1024);
 
 /// A [`Triangular`](crate::problem::Triangular) that threads can share: B is written through its shared view.
 #[derive(Clone, Copy)]
@@ -66,9 +69,9 @@ impl<T: Scalar> System<'_, T> {
         // A single column would count as contiguous both ways, and might take another form.
         let width = width.max(2);
         let team = threads.min(plan::useful_threads(self.cycles(geometry))).min(n / width);
-        let is_worth_reading = n > THIN && order <= tune(29, 512).max(tune(30, 1024).min(8 * n / threads));
+        let is_worth_reading = n > THIN && order <= (16 * n / threads).clamp(SPLIT.0, SPLIT.1);
         // The kernel wastes the lanes that lack a right-hand side, which a thin product does not.
-        let is_leaf = order <= if all_cols < geometry.mr { tune(12, SMALL) } else { tune(13, LEAF) };
+        let is_leaf = order <= if all_cols < geometry.mr { SMALL } else { LEAF };
         if team > 1 && (is_leaf || is_worth_reading) {
             return threads::each_member(team, &|member| {
                 let b = self.b.block(0..order, part(&(0..n), width, team, member));
@@ -149,7 +152,7 @@ impl<T: Scalar> System<'_, T> {
         let cols = 0..self.b.cols();
         // SAFETY: the caller's promise.
         unsafe {
-            if has_contiguous_columns(self.b.transposed()) && (slab.order <= tune(14, SMALL) || !is_aliased(self.b)) {
+            if has_contiguous_columns(self.b.transposed()) && (slab.order <= SMALL || !is_aliased(self.b)) {
                 for cols in blocks(cols, kernels.geometry.mr) {
                     self.apply(kernels, slab, self.b.ptr_at(0, cols.start).cast_mut(), self.b.row_stride(), cols.len());
                 }
@@ -235,19 +238,4 @@ pub fn safe_reciprocal<T: Scalar>(d: T) -> Option<T> {
         return None;
     }
     Some(if T::IS_COMPLEX { d.conj().scale((d * d.conj()).re().recip()) } else { T::from_real(d.re().recip()) })
-}
-
-/// `x / d`, for any d whose quotient can be represented.
-fn quotient<T: Scalar>(x: T, d: T) -> T {
-    let over = |x: T, divisor: T::Real| T::from_parts(x.re() / divisor, x.im() / divisor);
-    if !T::IS_COMPLEX {
-        return x / d;
-    }
-    if d.im() == T::Real::ZERO {
-        return over(x, d.re());
-    }
-    // Scaled, d has a modulus from 1 to √2, and so has its square from 1 to 2.
-    let size = d.re().abs().max(d.im().abs());
-    let d = over(d, size);
-    over(x, size) * over(d.conj(), (d * d.conj()).re())
 }

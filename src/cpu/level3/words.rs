@@ -69,7 +69,7 @@ impl WordEngine {
     /// Gives each of the threads that a product of this size can use the rows and columns of a cell of C.
     pub fn each_cell(self, (m, n, k): (usize, usize, usize), compute: &(dyn Fn([Range<usize>; 2]) + Sync)) {
         let geometry = &self.kernels.geometry;
-        let grid = Grid::new((m, n), self.team((m, n, k)), 1, geometry.lanes, geometry);
+        let grid = Grid::new((m, n, k), self.team((m, n, k)), 1, geometry.lanes, geometry);
         threads::each_member(grid.cells(), &|cell| {
             compute(grid.cell((m, n), None, (geometry.lanes, geometry.nr), cell))
         });

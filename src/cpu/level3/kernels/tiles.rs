@@ -8,7 +8,7 @@ use super::{Geometry, MAX_COLUMNS, MAX_VECTORS, first_elements, load, opaque, re
 use crate::matrix::{Scalar, Uplo};
 use crate::problem::{Half, Symmetry};
 use crate::settings::Isa;
-use crate::simd::{Vector, prefetch, prefetch_l2};
+use crate::simd::{Vector, prefetch, prefetch_l2, prefetch_to_write};
 
 /// A run of tiles, all of whose elements of A and B must be readable, and of C writable. Distances are in elements.
 pub struct Tiles<T> {
@@ -87,7 +87,7 @@ impl<V: Vector<Elem = T::Real>, T: Scalar, const MV: usize, const NR: usize> Sum
                 if let Some(ahead) = t.lookahead.c {
                     let mut column = c.wrapping_offset(ahead).cast_const();
                     unroll!(_j in 0..Self::COLUMNS => {
-                        Self::prefetch_lines(column.wrapping_add(Self::LANES - 1), Self::ROWS);
+                        Self::prefetch_column(column, ahead == 0);
                         column = opaque(column.wrapping_offset(t.c_col));
                     });
                     let _ = column;
@@ -181,7 +181,7 @@ impl<V: Vector<Elem = T::Real>, T: Scalar, const MV: usize, const NR: usize> Sum
                 // C is fetched a column at a time, since all at once would take every fill buffer.
                 let (mut left, mut column) = (t.depth / UNROLL, 0);
                 while left != 0 {
-                    Self::prefetch_column(c.wrapping_offset(c_ahead + column as isize * t.c_col));
+                    Self::prefetch_column(c.wrapping_offset(c_ahead + column as isize * t.c_col), true);
                     column += 1;
                     let now = if column < Self::COLUMNS { left.min(interval) } else { left };
                     rounds!(now);
@@ -207,11 +207,19 @@ impl<V: Vector<Elem = T::Real>, T: Scalar, const MV: usize, const NR: usize> Sum
         });
     }
 
-    /// A column of C, which may straddle one more line.
+    /// A column of C, which may straddle one more line. Without `whole`, that one is left to the tile above.
     #[inline(always)]
-    fn prefetch_column(column: *const T) {
-        Self::prefetch_lines(column, Self::ROWS);
-        prefetch(column.wrapping_add(Self::ROWS - 1));
+    fn prefetch_column(column: *const T, whole: bool) {
+        // Haswell ignores the prefetch for writing, and some with AVX2 are Haswells.
+        let fetch = |address| {
+            if const { matches!(V::ISA, Isa::Avx512) } { prefetch_to_write(address) } else { prefetch(address) }
+        };
+        if whole {
+            fetch(column);
+        }
+        unroll!(line in [0 1 2], (Self::ROWS * size_of::<T>()).div_ceil(LINE) => {
+            fetch(column.wrapping_add(Self::ROWS - 1).wrapping_byte_sub(line * LINE));
+        });
     }
 
     /// `C ← self + β C`. All is read first: a load stalls behind a store that its masked lanes overlap.
