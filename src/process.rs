@@ -1,4 +1,4 @@
-//! State that a forked child starts afresh.
+//! Guards against what the program may do at any moment: `fork`, and `pthread_cancel`.
 
 use std::marker::PhantomData;
 use std::sync::atomic::AtomicPtr;
@@ -34,5 +34,29 @@ impl<T: Default> PerProcess<T> {
                 }
             }
         }
+    }
+}
+
+/// Defers `pthread_cancel` for as long as it lives.
+pub struct Uncancellable(libc::c_int);
+
+unsafe extern "C" {
+    fn pthread_setcancelstate(state: libc::c_int, before: *mut libc::c_int) -> libc::c_int;
+}
+
+impl Uncancellable {
+    pub fn begin() -> Self {
+        const PTHREAD_CANCEL_DISABLE: libc::c_int = 1;
+        let mut before = 0;
+        // SAFETY: it concerns this thread alone.
+        unsafe { pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &mut before) };
+        Self(before)
+    }
+}
+
+impl Drop for Uncancellable {
+    fn drop(&mut self) {
+        // SAFETY: as above.
+        unsafe { pthread_setcancelstate(self.0, &mut 0) };
     }
 }

@@ -79,6 +79,7 @@ pub fn get() -> &'static Settings {
 /// Writes a line to stderr in one piece, without the lock of `eprintln!` or its panic on a closed pipe.
 pub fn say(message: Arguments<'_>) {
     let line = format!("tileblas: {message}\n");
+    let _whole = crate::process::Uncancellable::begin();
     // SAFETY: the pointer and the length are those of `line`.
     unsafe { libc::write(libc::STDERR_FILENO, line.as_ptr().cast(), line.len()) };
 }

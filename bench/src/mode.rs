@@ -72,7 +72,11 @@ impl Mode {
         };
         let budget = options.time.map_or(usual, |milliseconds| f64::from(milliseconds) / 1e3);
         // Noise only slows a CPU, but a GPU's first rounds may run at a clock that it cannot hold.
-        Timing { budget, limit: limit * budget / usual, takes_median: !self.is_cpu() }
+        Timing {
+            budget,
+            limit: limit * budget / usual,
+            takes_median: !self.is_cpu() && !matches!(self, Self::Routing | Self::SingleCall),
+        }
     }
 
     /// tileblas, then the peers that the options leave in.

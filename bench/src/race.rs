@@ -171,7 +171,18 @@ impl Race {
             });
             scores.push(score);
         }
-        for _ in 0..if mode == Mode::Accuracy { 0 } else { ROUNDS } {
+        if mode == Mode::Routing {
+            // `auto` times both routes on a new shape before it settles.
+            let (lane, score) = (&mut self.lanes[0], &mut scores[0]);
+            lane.attempt(score, |lane, score| lane.time_batch((8.0 * score.fastest()).clamp(0.05, 0.2)).map(drop));
+        }
+        let rounds = match mode {
+            Mode::Accuracy => 0,
+            // Both sides are often the same code, so only noise tells them apart.
+            Mode::Routing | Mode::SingleCall => 3 * ROUNDS,
+            _ => ROUNDS,
+        };
+        for _ in 0..rounds {
             let right_peers = scores[1..].iter().filter(|score| score.status == Status::Right);
             let best_peer = right_peers.map(Score::fastest).fold(f64::INFINITY, f64::min);
             for (index, (lane, score)) in self.lanes.iter_mut().zip(&mut scores).enumerate() {

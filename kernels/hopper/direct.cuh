@@ -1,8 +1,10 @@
 // FP64 on tensor cores, straight from general operands, for products too small to repay packing.
 //
 // Tiles are small and four blocks share a multiprocessor, so the waves are short and each block's start and end hide
-// behind the others' arithmetic.
+// behind the others' arithmetic. Where there are too few tiles for that, a cluster of blocks shares each along k.
 #pragma once
+
+#include <cooperative_groups.h>
 
 #include "../product.cuh"
 #include "mma.cuh"
@@ -56,8 +58,8 @@ template <class T, bool DOWN, int BYTES> struct Loader {
     static __device__ int along() { return threadIdx.x * EACH % Layout::RUN; }
     static __device__ int run() { return threadIdx.x * EACH / Layout::RUN; }
 
-    __device__ Loader(const View &view, int first_row, int rows, int depth) {
-        const int row = first_row + (DOWN ? along() : run()), k = DOWN ? run() : along();
+    __device__ Loader(const View &view, int first_row, int rows, int first_k, int depth) {
+        const int row = first_row + (DOWN ? along() : run()), k = first_k + (DOWN ? run() : along());
         next = reinterpret_cast<const char *>(&view.at<T>(row, k));
         along_left = DOWN ? rows - row : depth - k;
         runs_left = DOWN ? depth - k : rows - row;
@@ -162,9 +164,10 @@ template <class T, bool LEFT_DOWN, bool RIGHT_DOWN, int BYTES>
 __device__ void accumulate(const DirectArguments &args, int2 corner, uint32_t slabs, Quarter<T> &quarter) {
     using L = Slab<T, LEFT_DOWN>;
     const MultiplyArguments &product = args.product;
-    Loader<T, LEFT_DOWN, BYTES> left(args.left, corner.x, product.rows, product.depth);
-    Loader<T, RIGHT_DOWN, BYTES> right(args.right, corner.y, product.cols, product.depth);
-    const int steps = (product.depth + L::DEEP - 1) / L::DEEP;
+    const int each = ((product.depth + L::DEEP - 1) / L::DEEP + gridDim.y - 1) / gridDim.y * L::DEEP;
+    const int first_k = blockIdx.y * each, steps = (min(each, product.depth - first_k) + L::DEEP - 1) / L::DEEP;
+    Loader<T, LEFT_DOWN, BYTES> left(args.left, corner.x, product.rows, first_k, product.depth);
+    Loader<T, RIGHT_DOWN, BYTES> right(args.right, corner.y, product.cols, first_k, product.depth);
     const auto slab = [&](int stage, Role role) { return slabs + (stage * 2 + int(role)) * SLAB_BYTES; };
     const auto load = [&](int step, int stage) {
         if (step < steps) {
@@ -196,6 +199,27 @@ __device__ void accumulate_any(const DirectArguments &args, int2 corner, uint32_
     }
 }
 
+// Adds the sums of the cluster's other blocks to those of its first, in order, through their shared memory.
+template <class Held> __device__ void gather_shares(Held &sums, double *shared) {
+    constexpr int COUNT = sizeof sums.at / sizeof(double), ROWS = sizeof sums.at[0] / sizeof(double);
+    const auto cluster = cooperative_groups::this_cluster();
+    if (blockIdx.y > 0) {
+        __syncthreads();
+#pragma unroll
+        for (int n = 0; n < COUNT; n++) shared[n * DIRECT_THREADS + threadIdx.x] = sums.at[n / ROWS][n % ROWS];
+    }
+    cluster.sync();
+#pragma unroll 1
+    for (int share = 1; share < gridDim.y && blockIdx.y == 0; share++) {
+        const double *theirs = cluster.map_shared_rank(shared, share) + threadIdx.x;
+#pragma unroll
+        for (int n = 0; n < COUNT; n++) sums.at[n / ROWS][n % ROWS] += theirs[n * DIRECT_THREADS];
+    }
+    // A block's memory goes when it exits.
+    cluster.sync();
+}
+
+// x runs over the tiles, and y over the shares of k.
 template <class T> __device__ void multiply_direct(const DirectArguments &args) {
     constexpr int SIDE = Slab<T, true>::SIDE;
     __shared__ __align__(128) char shared[DIRECT_STAGES * 2 * SLAB_BYTES];
@@ -208,5 +232,6 @@ template <class T> __device__ void multiply_direct(const DirectArguments &args) 
     } else {
         accumulate_any<T, 8>(args, corner, slabs, quarter);
     }
-    quarter.sums.template store_as<T>(product, corner.x, corner.y, product.depth > 0);
+    if (gridDim.y > 1) gather_shares(quarter.sums, reinterpret_cast<double *>(shared));
+    if (blockIdx.y == 0) quarter.sums.template store_as<T>(product, corner.x, corner.y, product.depth > 0);
 }

@@ -31,10 +31,9 @@ impl Format {
     /// The fastest accurate format on a GPU that has `best`. `resident` says that no operand travels.
     pub fn choose(Shape { precision, kind, m, n, k }: Shape, resident: bool, best: Units) -> Self {
         let general = !matches!(kind, Kind::HalfOfA | Kind::Triangular(Action::Multiply));
-        // Packing costs about 400 / min(m, n) of a product, and cures the misalignment that an odd size brings. Only
-        // packed products can share out a long k.
+        // Packing costs about 400 / min(m, n) of a product, and cures the misalignment that an odd size brings.
         let break_even = if (m | n | k) % 2 == 0 { 3000 } else { 1500 };
-        let brief = m.min(n) < break_even && (k <= 2048 || m * n >= 1 << 18);
+        let brief = m.min(n) < break_even;
         let units = match best {
             // Splitting f32 costs each product a few roundings, which only a longer sum wins back.
             Units::Tensor if !precision.is_double() && k < 128 => Units::Plain,
@@ -199,6 +198,12 @@ pub struct DirectArguments {
     pub conjugate_right: i32,
 }
 
+impl DirectArguments {
+    pub fn tiles(&self) -> usize {
+        self.product.tiles(64 / self.product.parts as usize, 1)
+    }
+}
+
 #[derive(Clone, Copy, Debug)]
 #[repr(C)]
 pub struct SolveArguments {
@@ -222,7 +227,8 @@ pub enum Kernel {
     Pack(PackArguments),
     /// And the number of blocks that share its jobs.
     Multiply(MultiplyArguments, usize),
-    Direct(DirectArguments),
+    /// And the number of blocks that share each tile.
+    Direct(DirectArguments, usize),
     Solve(SolveArguments),
 }
 
@@ -242,7 +248,7 @@ impl Kernel {
             Self::Pack(p) => ([format.steps(p.depth as usize), format.strips(p.role, p.rows as usize)], 256, 0),
             Self::Multiply(_, blocks) if format.units == Units::Tensor => ([blocks, 1], 384, PIPELINE_SHARED_BYTES),
             Self::Multiply(_, blocks) => ([blocks, 1], 256, 0),
-            Self::Direct(d) => ([d.product.tiles(64 / format.precision.parts(), 1), 1], 128, 0),
+            Self::Direct(d, shares) => ([d.tiles(), shares], 128, 0),
             // Each of eight warps takes a column, or two if there are enough to fill a large GPU.
             Self::Solve(s) => ([(s.cols as usize).div_ceil(if s.cols > 1100 { 16 } else { 8 }), 1], 256, 0),
         };

@@ -33,8 +33,8 @@ pub enum GpuError {
     /// An operand of a stream call is in ordinary host memory.
     #[error("an operand is not in memory that the GPU can read")]
     HostPointer,
-    /// The operands are spread over several GPUs.
-    #[error("the operands are on different GPUs")]
+    /// The operands are spread over several GPUs, or over the host and a context other than the primary one.
+    #[error("the operands are on different GPUs or in different contexts")]
     SeveralDevices,
     /// Any other error of the driver.
     #[error("the CUDA driver failed with {0:?}")]

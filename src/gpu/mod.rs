@@ -15,9 +15,9 @@ mod staging;
 mod startup;
 mod vector;
 
-pub use cuda::{Rates, program_awaits_cuda};
+pub use cuda::{ProgramCuda, Rates, program_cuda};
 pub use error::GpuError;
 pub use offload::{Unfinished, offload};
-pub use resident::{enqueue, run_resident};
-pub use startup::{Gpu, Status, describe, give_up, start, status};
+pub use resident::{enqueue, holds_an_operand, run_resident};
+pub use startup::{Gpu, Status, describe, give_up, start, start_and_wait, status};
 pub use vector::Queue;

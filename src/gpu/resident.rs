@@ -3,7 +3,7 @@
 use std::ffi::c_void;
 
 use super::GpuError;
-use super::cuda::{Card, Entered, Located, Scratch};
+use super::cuda::{self, Card, Entered, Located, Scratch};
 use super::offload::{locate, offload, terms};
 use super::plan::{Place, Plan};
 use crate::matrix::Scalar;
@@ -43,6 +43,11 @@ pub(super) unsafe fn enter_stream(
     all_on(&context, found).map(|card| (context, card))
 }
 
+/// Whether an operand that the CPU cannot read may be a GPU's, and is not, say, a page that is filled on demand.
+pub fn holds_an_operand<T: Scalar>(problem: &Problem<'_, T>) -> bool {
+    cuda::is_driver_loaded() && !locate(problem).is_ok_and(|found| on_device(&found).next().is_none())
+}
+
 /// Computes a problem that has an operand which the CPU cannot read, after all the work queued on its GPU.
 pub fn run_resident<T: Scalar>(problem: Problem<'_, T>) -> Result<(), GpuError> {
     let found = locate(&problem)?;
@@ -51,6 +56,10 @@ pub fn run_resident<T: Scalar>(problem: Problem<'_, T>) -> Result<(), GpuError> 
     if found.iter().flatten().any(|operand| operand.place != Place::Device) {
         let context = card.enter()?;
         all_on(&context, &found)?;
+        // The pipeline lives in the primary context.
+        if on_device(&found).any(|operand| !operand.context.is_null() && !context.is(operand.context)) {
+            return Err(GpuError::SeveralDevices);
+        }
         context.synchronise()?;
         return offload(card, &mut problem.top_down(), threads::available()).map_err(|unfinished| unfinished.cause);
     }
@@ -85,6 +94,7 @@ unsafe fn launch<T: Scalar>(
     stream: *mut c_void,
 ) -> Result<(), GpuError> {
     let (card, problem) = (all_on(context, found)?, problem.top_down());
+    card.kernels.preload(context)?;
     let (request, limits) = terms(card, &problem, [Place::Device; 3], SCRATCH_BYTES, 0);
     // SAFETY: the caller's promise. With nothing to transfer, the plan has one lane.
     unsafe {

@@ -125,7 +125,7 @@ impl<T: Scalar> Simulator<T> {
                     let packed = |role| if role == Role::Left { arguments.left } else { arguments.right };
                     multiply(arguments, |role, i, k| packed_at::<T>(format, packed(role), role, i, k).read());
                 }
-                Some(Work::Kernel(_, Kernel::Direct(d))) => multiply(d.product, |role, i, k| match role {
+                Some(Work::Kernel(_, Kernel::Direct(d, _))) => multiply(d.product, |role, i, k| match role {
                     Role::Left => at::<T>(d.left, i, k).read().conj_if(d.conjugate_left != 0),
                     Role::Right => at::<T>(d.right, i, k).read().conj_if(d.conjugate_right != 0),
                 }),

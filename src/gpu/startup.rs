@@ -4,7 +4,7 @@
 
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::{AcqRel, Acquire};
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use once_cell::race::OnceBox;
 
@@ -53,6 +53,10 @@ pub fn status() -> Status {
 pub fn start() {
     cuda::claim_process();
     if !BEGUN.swap(true, AcqRel) {
+        // Found out at once, so that a machine without a driver never sees a call that is cut into slices.
+        if let Err(absent) = cuda::is_installed() {
+            return give_up(absent);
+        }
         let body = || match open() {
             Ok(gpu) => drop(READY.set(Box::new(gpu))),
             Err(error) => give_up(error),
@@ -60,6 +64,17 @@ pub fn start() {
         if threads::spawn("tileblas-gpu", body).is_err() {
             give_up(GpuError::NotStarted);
         }
+    }
+}
+
+/// Starts the GPU, and returns once it is ready or given up.
+pub fn start_and_wait() {
+    start();
+    // The start needs the loader's lock, which a caller inside a library's constructor holds.
+    let deadline = Instant::now() + Duration::from_secs(30);
+    threads::wait_until(|| !matches!(status(), Status::Starting) || Instant::now() > deadline);
+    if let Status::Starting = status() {
+        give_up(GpuError::NotStarted);
     }
 }
 

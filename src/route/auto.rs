@@ -6,7 +6,7 @@ use super::cost::Machine;
 use super::history::{Class, History, Side};
 use super::reason::Reason;
 use super::{on_gpu, share, stay_on_cpu};
-use crate::gpu::{self, Gpu, Status};
+use crate::gpu::{self, Gpu, ProgramCuda, Status};
 use crate::log::Route;
 use crate::matrix::Scalar;
 use crate::problem::Problem;
@@ -47,7 +47,9 @@ impl Estimate {
     fn timed(&self, side: Side, call: impl FnOnce() -> (Route, Reason)) -> (Route, Reason) {
         let start = Instant::now();
         let outcome = call();
-        LEDGER.lock().history.record(self.class, side, self.modelled[side as usize], start.elapsed().as_secs_f64());
+        if outcome.0 != Route::Fallback {
+            LEDGER.lock().history.record(self.class, side, self.modelled[side as usize], start.elapsed().as_secs_f64());
+        }
         outcome
     }
 }
@@ -71,11 +73,16 @@ fn earn<T: Scalar>(problem: Problem<'_, T>) -> (Route, Reason) {
         ledger.saved = if saved < START_SECONDS { saved } else { 0.0 };
         saved
     };
-    let reason = match saved < START_SECONDS {
-        true => Reason::NotEarned(saved),
-        false if gpu::program_awaits_cuda() => Reason::ProgramAwaitsCuda,
-        false => {
+    let reason = match (saved >= START_SECONDS).then(gpu::program_cuda) {
+        None => Reason::NotEarned(saved),
+        Some(ProgramCuda::Loaded) => Reason::ProgramAwaitsCuda,
+        Some(ProgramCuda::Absent) => {
             gpu::start();
+            return run(problem);
+        }
+        // The start is then brief, and in the background it could meet the program's `cudaDeviceReset`.
+        Some(ProgramCuda::Started) => {
+            gpu::start_and_wait();
             return run(problem);
         }
     };
@@ -85,7 +92,9 @@ fn earn<T: Scalar>(problem: Problem<'_, T>) -> (Route, Reason) {
 /// Works on the CPU until the GPU is there, and routes what is left.
 fn bridge<T: Scalar>(mut problem: Problem<'_, T>) -> (Route, Reason) {
     while let Status::Starting = gpu::status() {
-        let fraction = SLICE_SECONDS / Estimate::new(&problem, None).modelled[Side::Cpu as usize];
+        let seconds = Estimate::new(&problem, None).modelled[Side::Cpu as usize];
+        // A call that would end before the GPU is there stays whole, and so keeps the CPU's usual bits.
+        let fraction = if seconds < START_SECONDS / 3.0 { 1.0 } else { SLICE_SECONDS / seconds };
         let Some(rest) = share::begin(problem, fraction) else { return (Route::Cpu, Reason::Starting) };
         problem = rest;
     }

@@ -1,16 +1,22 @@
 //! Corrects the cost model by the times that calls have taken.
 //!
-//! Near the crossover no model is good to a tenth. So each class of similar calls times both routes a few times, if
+//! Near the crossover no model is good to a tenth. So each class of similar calls times both routes briefly, if
 //! they are close, and then keeps to the winner: a call's bits depend on its route, and should not keep changing.
 
 use std::collections::HashMap;
 
 use crate::problem::{Kind, Shape};
 
-/// The times of each route that a class takes. The best counts, since the first is often cold.
-const SAMPLES: u8 = 3;
+/// Each route of a class is timed for this many calls and this long, since sleeping cores take milliseconds to come up
+/// to speed. The best call counts.
+const SAMPLES: u32 = 3;
+const SAMPLED_SECONDS: f64 = 8e-3;
 /// The runner-up is timed if it is expected within this factor.
 const CLOSE: f64 = 2.0;
+/// Two calls in a row that are this much slower than the best show that others are using the side.
+const CROWDED: f64 = 3.0;
+/// Each call elsewhere keeps this much of that verdict, so that the side is tried again now and then.
+const MEMORY: f64 = 0.98;
 /// Calls this long say how fast their side is in general.
 const TELLING_SECONDS: f64 = 5e-3;
 const MOST_CLASSES: usize = 4096;
@@ -43,9 +49,26 @@ pub struct Choice {
 
 #[derive(Clone, Copy)]
 struct Observed {
-    samples: u8,
-    /// Time taken over time modelled.
+    samples: u32,
+    seconds: f64,
+    /// Time taken over time modelled, at best.
+    best: f64,
+    /// The same, as it is now expected. It is higher while the side is crowded.
     ratio: f64,
+    was_slow: bool,
+}
+
+impl Observed {
+    fn add(&mut self, ratio: f64, seconds: f64) {
+        self.best = if self.samples == 0 { ratio } else { self.best.min(ratio) };
+        let is_slow = self.is_settled() && ratio > CROWDED * self.best;
+        self.ratio = if is_slow && self.was_slow { ratio } else { self.best };
+        (self.samples, self.seconds, self.was_slow) = (self.samples.saturating_add(1), self.seconds + seconds, is_slow);
+    }
+
+    fn is_settled(self) -> bool {
+        self.samples >= SAMPLES && self.seconds >= SAMPLED_SECONDS
+    }
 }
 
 pub struct History {
@@ -62,16 +85,22 @@ impl Default for History {
 
 impl History {
     fn observed(&self, class: Class) -> [Observed; 2] {
-        self.classes.get(&class).copied().unwrap_or(self.general.map(|ratio| Observed { samples: 0, ratio }))
+        self.classes.get(&class).copied().unwrap_or(self.general.map(|ratio| Observed {
+            samples: 0,
+            seconds: 0.0,
+            best: ratio,
+            ratio,
+            was_slow: false,
+        }))
     }
 
     /// The seconds to expect on each side, given those of the model.
     pub fn expected(&self, class: Class, modelled: [f64; 2]) -> [f64; 2] {
         let observed = self.observed(class);
-        // One cold call must not drive a class from its side before a warm one has been seen.
+        // Cold calls must not drive a class from its side before warm ones have been seen.
         let ratio = |side: usize| match observed[side] {
-            Observed { samples: 1, ratio } => ratio.min(self.general[side]),
-            Observed { ratio, .. } => ratio,
+            seen if seen.is_settled() => seen.ratio,
+            seen => seen.ratio.min(self.general[side]),
         };
         [0, 1].map(|side| modelled[side] * ratio(side))
     }
@@ -81,20 +110,20 @@ impl History {
         let [cpu, gpu] = self.expected(class, modelled);
         let expected = [cpu, gpu + queue];
         let (winner, runner_up) = if expected[1] < cpu { (Side::Gpu, Side::Cpu) } else { (Side::Cpu, Side::Gpu) };
-        let samples = self.observed(class).map(|observed| observed.samples);
+        let settled = self.observed(class).map(Observed::is_settled);
         let trial = queue == 0.0
-            && samples[winner as usize] == SAMPLES
-            && samples[runner_up as usize] < SAMPLES
+            && settled[winner as usize]
+            && !settled[runner_up as usize]
             && expected[runner_up as usize] < CLOSE * expected[winner as usize];
         Choice { side: if trial { runner_up } else { winner }, expected, trial }
     }
 
     pub fn record(&mut self, class: Class, side: Side, modelled: f64, seconds: f64) {
         let (mut both, ratio) = (self.observed(class), seconds / modelled);
-        let Observed { samples, ratio: best } = both[side as usize];
-        if samples < SAMPLES && (self.classes.len() < MOST_CLASSES || self.classes.contains_key(&class)) {
-            let bound = if samples == 0 { f64::MAX } else { best };
-            both[side as usize] = Observed { samples: samples + 1, ratio: ratio.min(bound) };
+        if self.classes.len() < MOST_CLASSES || self.classes.contains_key(&class) {
+            both[side as usize].add(ratio, seconds);
+            let other = &mut both[1 - side as usize];
+            other.ratio = other.best.max(other.ratio * MEMORY);
             self.classes.insert(class, both);
         }
         if modelled > TELLING_SECONDS {
@@ -109,7 +138,7 @@ mod tests {
     use super::*;
     use crate::matrix::Precision;
 
-    /// The sides of 20 calls, whose times are `truth` but for a cold first call on each side.
+    /// The sides of 40 calls, whose times are `truth` but for a cold first call on each side.
     fn sides(modelled: [f64; 2], truth: [f64; 2], cold: f64) -> Vec<Side> {
         let class = Class::of(Shape { precision: Precision::D, kind: Kind::General, m: 600, n: 600, k: 600 }, 8);
         let (mut history, mut penalty) = (History::default(), [cold; 2]);
@@ -119,20 +148,37 @@ mod tests {
             history.record(class, side, modelled[side as usize], seconds);
             side
         };
-        (0..20).map(|_| call()).collect()
+        (0..40).map(|_| call()).collect()
     }
 
     #[test]
     fn a_wrong_model_is_corrected_and_the_route_settles() {
         for cold in [1.0, 20.0] {
-            assert_eq!(sides([1e-3, 1.5e-3], [1e-3, 0.8e-3], cold)[6..], [Side::Gpu; 14], "{cold}");
-            assert_eq!(sides([1.5e-3, 1e-3], [0.9e-3, 1e-3], cold)[6..], [Side::Cpu; 14], "{cold}");
+            assert_eq!(sides([1e-3, 1.5e-3], [1e-3, 0.8e-3], cold)[20..], [Side::Gpu; 20], "{cold}");
+            assert_eq!(sides([1.5e-3, 1e-3], [0.9e-3, 1e-3], cold)[20..], [Side::Cpu; 20], "{cold}");
         }
     }
 
     #[test]
+    fn a_crowded_gpu_is_left_and_later_taken_back() {
+        let class = Class::of(Shape { precision: Precision::D, kind: Kind::General, m: 900, n: 900, k: 900 }, 8);
+        let (mut history, modelled) = (History::default(), [4e-3, 1e-3]);
+        let mut on_gpu = |gpu: f64| {
+            let mut call = || {
+                let side = history.choose(class, modelled, 0.0).side;
+                history.record(class, side, modelled[side as usize], [4e-3, gpu][side as usize]);
+                side
+            };
+            (0..200).filter(|_| call() == Side::Gpu).count()
+        };
+        assert_eq!(on_gpu(1e-3), 200);
+        assert!(on_gpu(20e-3) < 6);
+        assert!(on_gpu(1e-3) > 110);
+    }
+
+    #[test]
     fn a_hopeless_side_is_never_tried() {
-        assert_eq!(sides([1e-3, 5e-3], [1e-3, 5e-3], 20.0), [Side::Cpu; 20]);
+        assert_eq!(sides([1e-3, 5e-3], [1e-3, 5e-3], 20.0), [Side::Cpu; 40]);
     }
 
     #[test]

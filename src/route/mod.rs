@@ -14,7 +14,7 @@ use std::ffi::c_void;
 use std::hint::black_box;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicUsize};
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 pub use self::batch::run_together;
 use self::reason::Reason;
@@ -22,6 +22,7 @@ use crate::gpu::{self, Gpu, GpuError, Status, Unfinished};
 use crate::log::{self, Entry, Route};
 use crate::matrix::Scalar;
 use crate::problem::{Problem, Shape};
+use crate::process::Uncancellable;
 use crate::settings::{self, Device, say};
 use crate::{cpu, threads};
 
@@ -88,6 +89,8 @@ fn run_routed<T: Scalar>(routine: &'static str, problem: Problem<'_, T>) -> Resu
     let (start, shape, device) = (log::start(), problem.shape(), settings::overrides::device());
     open_shortcut(start, device);
     let small = volume(&problem) < SMALL;
+    // The driver and our own waits pass cancellation points, where unwinding would abort.
+    let _whole = Uncancellable::begin();
     let stay = match device {
         _ if !reach::is_on_host(&problem) => {
             gpu::run_resident(problem)?;
@@ -129,18 +132,12 @@ fn stay_on_cpu<T: Scalar>(problem: Problem<'_, T>, reason: Reason) -> (Route, Re
 
 /// `TILEBLAS_DEVICE=gpu`
 fn insist<T: Scalar>(problem: Problem<'_, T>) -> (Route, Reason) {
-    if let Status::Stopped | Status::Starting = gpu::status() {
-        gpu::start();
-        // The start needs the loader's lock, which a caller inside a library's constructor holds.
-        let deadline = Instant::now() + Duration::from_secs(30);
-        threads::wait_until(|| !matches!(gpu::status(), Status::Starting) || Instant::now() > deadline);
-    }
+    gpu::start_and_wait();
     let cause = match gpu::status() {
         Status::Ready(gpu) => return on_gpu(gpu, problem, Reason::Setting(Device::Gpu)),
         Status::Unavailable(cause) => cause,
         Status::Stopped | Status::Starting => GpuError::NotStarted,
     };
-    gpu::give_up(cause);
     warn(cause);
     stay_on_cpu(problem, Reason::Unavailable(cause))
 }

@@ -7,6 +7,7 @@
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU64};
 
+use crate::gpu;
 use crate::matrix::Scalar;
 use crate::problem::Problem;
 
@@ -57,11 +58,12 @@ pub fn is_remembered<T: Scalar>(problem: &Problem<'_, T>) -> bool {
     (holds(c, FOR_GOOD) && holds(a, FOR_GOOD) && holds(b, FOR_GOOD)) || lately(a, b, c)
 }
 
-/// Whether the CPU can read every operand that has elements.
+/// Whether no operand that has elements is in a GPU's memory.
 pub fn is_on_host<T: Scalar>(problem: &Problem<'_, T>) -> bool {
     let now = tick();
     let operands = problem.operands().into_iter().filter(|operand| !operand.is_empty());
     operands.map(|operand| operand.ptr_at(0, 0) as usize).all(|address| is_host_address(address, now))
+        || !gpu::holds_an_operand(problem)
 }
 
 fn is_host_address(address: usize, now: u32) -> bool {
@@ -91,7 +93,7 @@ fn is_readable(address: usize) -> bool {
     // SAFETY: the request is refused, so nothing changes, and `errno` is put back.
     unsafe {
         let errno = libc::__errno_location();
-        let before = *errno;
+        let before = std::mem::replace(&mut *errno, 0);
         libc::syscall(libc::SYS_rt_sigprocmask, NO_SUCH_REQUEST, address & !(MASK_BYTES - 1), 0usize, MASK_BYTES);
         std::mem::replace(&mut *errno, before) != libc::EFAULT
     }
@@ -100,6 +102,8 @@ fn is_readable(address: usize) -> bool {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::matrix::{Layout, MatMut, MatRef};
+    use crate::problem::Product;
 
     #[test]
     fn memory_that_becomes_unreadable_is_forgotten() {
@@ -113,6 +117,16 @@ mod tests {
         unsafe { libc::mprotect(page, 4096, libc::PROT_NONE) };
         std::thread::sleep(std::time::Duration::from_millis(25));
         assert!(!holds(address, tick()) && !is_host_address(address, tick()));
+    }
+
+    #[test]
+    fn unreadable_memory_that_no_gpu_holds_is_left_to_the_cpu() {
+        // SAFETY: nothing is read.
+        let (a, c) = unsafe {
+            let at = std::ptr::without_provenance_mut::<f64>(4096);
+            (MatRef::from_raw(at, 1, 1, Layout::ColMajor, 1), MatMut::from_raw(at, 1, 1, Layout::ColMajor, 1))
+        };
+        assert!(is_on_host(&Problem::Product(Product::general(1.0, a, a, 0.0, c))));
     }
 
     #[test]

@@ -196,7 +196,7 @@ fn a_fault_at_any_call_leaves_what_the_cpu_can_finish() {
     for kind in KINDS {
         // Blocks of 32 make many turns of k, and whole panels make several pieces of each tile.
         for (sizes, tile) in
-            [([70, 40, 40], Some(32)), ([70, 40, 40], Some(32)), ([150, 140, 20], None), ([150, 140, 20], None)]
+            [([70, 40, 40], Some(32)), ([70, 40, 40], Some(32)), ([270, 260, 20], None), ([150, 140, 20], None)]
         {
             let (case, setup) = (Case::<c64>::new(&mut rng, kind, sizes), Setup { tile, seed: rng.u64(..), ..PLAIN });
             let mut half_done = 0;

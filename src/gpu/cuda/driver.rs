@@ -115,13 +115,17 @@ impl Drop for Visit {
     }
 }
 
-fn initialise() -> Result<(), GpuError> {
+/// Whether there are kernels and a driver. It takes a millisecond or two, and starts nothing.
+pub fn is_installed() -> Result<(), GpuError> {
     kernels::are_built()?;
+    // SAFETY: the driver may be loaded and unloaded at any time.
+    if unsafe { sys::is_culib_present() } { Ok(()) } else { Err(GpuError::NoDriver) }
+}
+
+fn initialise() -> Result<(), GpuError> {
+    is_installed()?;
     // SAFETY: each function is called only once it is known to exist.
     unsafe {
-        if !sys::is_culib_present() {
-            return Err(GpuError::NoDriver);
-        }
         if fetch(|version| sys::cuDriverGetVersion(version))? < OLDEST_DRIVER {
             return Err(GpuError::OldDriver);
         }
@@ -139,17 +143,36 @@ pub fn count_devices() -> Result<usize, GpuError> {
     Ok(unsafe { fetch(|count| sys::cuDeviceGetCount(count)) }? as usize)
 }
 
-/// Whether the program has loaded a CUDA library and not started it, as PyTorch has before it forks its workers.
-pub fn program_awaits_cuda() -> bool {
+/// How far the program's own use of CUDA has come.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum ProgramCuda {
+    Absent,
+    /// Loaded and not started, as in PyTorch before it forks its workers.
+    Loaded,
+    Started,
+}
+
+pub fn program_cuda() -> ProgramCuda {
     const RUNTIMES: [&str; 4] = ["/libcudart", "/libcublas", "/libtorch_cuda", "/libnvrtc"];
+    if is_driver_loaded() {
+        // SAFETY: every driver has this function, which starts nothing.
+        let started = unsafe { sys::cuCtxGetCurrent(&mut std::ptr::null_mut()) } == CUresult::CUDA_SUCCESS;
+        return if started { ProgramCuda::Started } else { ProgramCuda::Loaded };
+    }
     // The loader's own list is behind a lock that a forked child may never get.
     let maps = std::fs::read("/proc/self/maps").unwrap_or_default();
     let maps = String::from_utf8_lossy(&maps);
-    if !maps.contains("/libcuda.so") {
-        return RUNTIMES.iter().any(|name| maps.contains(name));
-    }
-    // SAFETY: every driver has this function, which starts nothing.
-    unsafe { sys::is_culib_present() && sys::cuCtxGetCurrent(&mut std::ptr::null_mut()) != CUresult::CUDA_SUCCESS }
+    if RUNTIMES.iter().any(|name| maps.contains(name)) { ProgramCuda::Loaded } else { ProgramCuda::Absent }
+}
+
+/// Whether anything in the process has loaded the driver, which then stays.
+pub fn is_driver_loaded() -> bool {
+    static LOADED: AtomicBool = AtomicBool::new(false);
+    // SAFETY: nothing new is loaded.
+    let look = || !unsafe { libc::dlopen(c"libcuda.so.1".as_ptr(), libc::RTLD_LAZY | libc::RTLD_NOLOAD) }.is_null();
+    let loaded = LOADED.load(Relaxed) || look();
+    LOADED.store(loaded, Relaxed);
+    loaded
 }
 
 /// A context made current for a while. The thread's own comes back afterwards.
@@ -178,6 +201,11 @@ impl Entered {
     pub fn context_id(&self) -> Result<u64, GpuError> {
         // SAFETY: null names the current context.
         unsafe { fetch(|id| sys::cuCtxGetId(std::ptr::null_mut(), id)) }
+    }
+
+    pub fn is(&self, context: CUcontext) -> bool {
+        // SAFETY: the driver is initialised.
+        unsafe { fetch(|current| sys::cuCtxGetCurrent(current)) == Ok(context) }
     }
 
     /// The number of the context's GPU.

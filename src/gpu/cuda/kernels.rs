@@ -4,10 +4,12 @@
 
 use std::ffi::{CString, c_void};
 use std::ptr::null_mut;
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
 
 use cudarc::driver::sys::{self, CUdevice, CUfunction_attribute, CUkernel, CUlibrary, CUresult, CUstream};
 
-use super::driver::fetch;
+use super::driver::{Entered, fetch};
 use crate::gpu::arguments::{Format, Grid, Kernel, PIPELINE_SHARED_BYTES, Units};
 use crate::gpu::error::{GpuError, check};
 use crate::matrix::Precision;
@@ -31,10 +33,16 @@ pub enum Start {
     InTurn,
     /// While it finishes, which closes the gap between them. Only for Hopper's kernels that wait for it themselves.
     Early,
+    /// In turn, and those along y together, as a cluster. Hopper only.
+    Clustered,
 }
 
 /// The kernels that one GPU can run.
-pub struct Kernels(Vec<(Format, Family)>);
+pub struct Kernels {
+    families: Vec<(Format, Family)>,
+    /// The last context that they were all loaded into.
+    preloaded: AtomicU64,
+}
 
 struct Family {
     pack: CUkernel,
@@ -78,31 +86,38 @@ impl Kernels {
                 families.push((Format { precision, units }, family));
             }
         }
-        Ok(Self(families))
+        Ok(Self { families, preloaded: AtomicU64::new(u64::MAX) })
     }
 
     /// Loads every kernel into the current context now, since a first launch would wait for the GPU to go idle.
-    pub fn preload(&self) -> Result<(), GpuError> {
-        for (_, family) in &self.0 {
+    pub fn preload(&self, context: &Entered) -> Result<(), GpuError> {
+        let id = context.context_id()?;
+        if self.preloaded.load(Relaxed) == id {
+            return Ok(());
+        }
+        for (_, family) in &self.families {
             for kernel in [family.pack, family.multiply, family.solve] {
                 preload(kernel)?;
             }
         }
+        self.preloaded.store(id, Relaxed);
         Ok(())
     }
 
     /// # Safety
     /// The stream's context must be current, and the memory that the kernel names valid until it has run.
     pub unsafe fn launch(&self, stream: CUstream, format: Format, kernel: &Kernel) -> Result<(), GpuError> {
-        let (_, family) = self.0.iter().find(|entry| entry.0 == format).expect("the format was chosen for this GPU");
+        let (_, family) =
+            self.families.iter().find(|entry| entry.0 == format).expect("the format was chosen for this GPU");
         let (function, arguments): (_, *const c_void) = match kernel {
             Kernel::Pack(arguments) => (family.pack, (&raw const *arguments).cast()),
             Kernel::Multiply(arguments, _) => (family.multiply, (&raw const *arguments).cast()),
-            Kernel::Direct(arguments) => (family.multiply, (&raw const *arguments).cast()),
+            Kernel::Direct(arguments, _) => (family.multiply, (&raw const *arguments).cast()),
             Kernel::Solve(arguments) => (family.solve, (&raw const *arguments).cast()),
         };
+        let start = if matches!(kernel, Kernel::Direct(_, 2..)) { Start::Clustered } else { Start::InTurn };
         // SAFETY: the caller's promise.
-        unsafe { launch(stream, function, arguments, kernel.grid(format), Start::InTurn) }
+        unsafe { launch(stream, function, arguments, kernel.grid(format), start) }
     }
 }
 
@@ -116,11 +131,16 @@ pub(super) unsafe fn launch(
     start: Start,
 ) -> Result<(), GpuError> {
     let Grid { blocks, threads, shared_bytes } = grid;
-    let mut early = sys::CUlaunchAttribute {
+    let mut attribute = sys::CUlaunchAttribute {
         id: sys::CUlaunchAttributeID::CU_LAUNCH_ATTRIBUTE_PROGRAMMATIC_STREAM_SERIALIZATION,
         pad: [0; 4],
         value: sys::CUlaunchAttributeValue { programmaticStreamSerializationAllowed: 1 },
     };
+    if start == Start::Clustered {
+        attribute.id = sys::CUlaunchAttributeID::CU_LAUNCH_ATTRIBUTE_CLUSTER_DIMENSION;
+        attribute.value.clusterDim =
+            sys::CUlaunchAttributeValue_union__bindgen_ty_1 { x: 1, y: blocks[1] as u32, z: 1 };
+    }
     let config = sys::CUlaunchConfig {
         gridDimX: blocks[0] as u32,
         gridDimY: blocks[1] as u32,
@@ -130,8 +150,8 @@ pub(super) unsafe fn launch(
         blockDimZ: 1,
         sharedMemBytes: shared_bytes as u32,
         hStream: stream,
-        attrs: &mut early,
-        numAttrs: u32::from(start == Start::Early),
+        attrs: &mut attribute,
+        numAttrs: u32::from(start != Start::InTurn),
     };
     // SAFETY: each kernel takes the one structure, and the driver accepts a library's kernel for a function.
     check(unsafe { sys::cuLaunchKernelEx(&config, function.cast(), (&raw mut arguments).cast(), null_mut()) })

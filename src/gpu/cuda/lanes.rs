@@ -38,7 +38,7 @@ unsafe impl Send for Streams {}
 
 impl Lanes {
     pub fn new(context: &Entered, kernels: &'static Kernels) -> Result<Self, GpuError> {
-        kernels.preload()?;
+        kernels.preload(context)?;
         let mut streams = [null_mut(); Lane::ALL.len()];
         for lane in Lane::ALL {
             // Packing goes ahead of the queued products, which then find their operands ready.

@@ -9,7 +9,9 @@ mod scratch;
 mod vector_kernels;
 
 pub use card::{Card, Rates};
-pub use driver::{Entered, Visit, claim_process, count_devices, is_forked, program_awaits_cuda};
+pub use driver::{
+    Entered, ProgramCuda, Visit, claim_process, count_devices, is_driver_loaded, is_forked, is_installed, program_cuda,
+};
 pub use kernels::Start;
 pub use lanes::Lanes;
 pub use pointers::Located;

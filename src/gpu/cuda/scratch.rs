@@ -30,10 +30,12 @@ impl Pool {
     pub fn new(device: CUdevice) -> Result<Self, GpuError> {
         let properties = sys::CUmemPoolProps {
             allocType: sys::CUmemAllocationType::CU_MEM_ALLOCATION_TYPE_PINNED,
-            handleTypes: sys::CUmemAllocationHandleType::CU_MEM_HANDLE_TYPE_NONE,
             location: sys::CUmemLocation { type_: sys::CUmemLocationType::CU_MEM_LOCATION_TYPE_DEVICE, id: device },
+            handleTypes: sys::CUmemAllocationHandleType::CU_MEM_HANDLE_TYPE_NONE,
             win32SecurityAttributes: std::ptr::null_mut(),
-            reserved: [0; 64],
+            maxSize: 0,
+            usage: 0,
+            reserved: [0; 54],
         };
         let mut keep = u64::MAX;
         // SAFETY: the attribute is a 64-bit count.

@@ -9,6 +9,9 @@ use crate::problem::{Action, Kind, Shape};
 /// The longest side of a block. A run of it fits a staging buffer, and its tiles fit a grid.
 pub const LONGEST: usize = 32768;
 
+/// Blocks so small that they need more turns than this are slower than the CPU, and their plan is large.
+const MOST_TURNS: usize = 1 << 15;
+
 /// What a plan is made for.
 #[derive(Clone, Copy, Debug)]
 pub struct Request {
@@ -62,7 +65,7 @@ impl Blocking {
     pub fn choose(request: Request, limits: Limits) -> Option<Self> {
         let mut blocking = Self::largest(request, limits).constrained();
         while blocking.bytes() > limits.memory {
-            blocking = blocking.smaller()?.constrained();
+            blocking = Some(blocking.smaller()?.constrained()).filter(|smaller| smaller.turns() <= MOST_TURNS)?;
         }
         Some(blocking)
     }
@@ -118,6 +121,11 @@ impl Blocking {
             _ => {}
         }
         self
+    }
+
+    fn turns(&self) -> usize {
+        let Shape { m, n, k, .. } = self.request.shape;
+        m.div_ceil(self.rows) * n.div_ceil(self.cols) * k.div_ceil(self.depth)
     }
 
     fn is_solve(&self) -> bool {
@@ -186,5 +194,46 @@ impl Blocking {
     pub fn bytes(&self) -> usize {
         let packed = self.packed_bytes(Role::Left) + self.packed_bytes(Role::Right);
         self.terms() * packed + self.landing_bytes() + self.output_bytes() + self.tail_bytes
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::gpu::plan::Plan;
+    use crate::matrix::{Diag, Layout, MatMut, MatRef, Precision, Uplo};
+    use crate::problem::{Problem, Product, Triangular};
+
+    fn choose(shape: Shape, memory: usize) -> Option<Blocking> {
+        let format = Format::choose(shape, false, Units::Tensor);
+        let request = Request { shape, format, places: [Place::Pageable; 3], multiprocessors: 132 };
+        Blocking::choose(request, Limits { memory, tile: None, transfer: 4 << 20 })
+    }
+
+    #[test]
+    fn huge_problems_are_planned_within_the_limits() {
+        let (m, n) = (70_001, 33_001);
+        // SAFETY: planning reads no element.
+        let view = |rows, cols| unsafe { MatRef::<f64>::from_raw(std::ptr::null(), rows, cols, Layout::RowMajor, m) };
+        // SAFETY: as above.
+        let out = || unsafe { MatMut::from_raw(std::ptr::null_mut(), m, n, Layout::ColMajor, m) };
+        let (action, uplo, diag) = (Action::Solve, Uplo::Lower, Diag::Unit);
+        let solve = Problem::Triangular(Triangular { action, alpha: 1.0, a: view(m, m), uplo, diag, b: out() });
+        for problem in [solve, Problem::Product(Product::general(1.0, view(m, m), view(m, n), 1.0, out()))] {
+            let blocking = choose(problem.shape(), 8 << 30).unwrap();
+            let plan = Plan::new(&problem, &blocking, 0);
+            assert!(blocking.bytes() <= 8 << 30);
+            for transfer in plan.uploads.iter().chain(&plan.downloads).map(|op| &op.work) {
+                assert!(transfer.host.bytes() <= 4 << 20);
+                assert!(transfer.device as usize + transfer.host.bytes() <= blocking.bytes());
+            }
+            assert_eq!(plan.pieces.iter().map(|piece| piece.rows.len() * piece.cols.len()).sum::<usize>(), m * n);
+        }
+    }
+
+    #[test]
+    fn a_cap_that_would_take_a_million_turns_is_refused() {
+        let shape = Shape { precision: Precision::D, kind: Kind::General, m: 16384, n: 16384, k: 16384 };
+        assert!(choose(shape, 2 << 20).is_none() && choose(shape, 64 << 20).is_some());
     }
 }

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::ring::Ring;
 use super::span::{Mask, Span, relocated, runs_down};
-use super::waves::{Alone, deal};
+use super::waves::{Alone, deal, deal_direct};
 use super::{Blocking, Clock, Lane, Merge, Op, Place, Plan, Transfer};
 use crate::gpu::arguments::{
     DirectArguments, Kernel, MultiplyArguments, PackArguments, Packed, Part, Role, Structure, Tail, Units, View,
@@ -240,7 +240,8 @@ impl<'a> Builder<'a> {
             let (view, conjugate) = self.unpacked[at.term][at.role as usize];
             (view.moved::<T>(at.row as i64, at.k as i64), conjugate)
         });
-        self.launch(lane, Kernel::Direct(DirectArguments { product, left, right, conjugate_left, conjugate_right }));
+        let arguments = DirectArguments { product, left, right, conjugate_left, conjugate_right };
+        self.launch(lane, deal_direct(arguments, self.blocking.request.multiprocessors));
     }
 }
 

@@ -1,6 +1,6 @@
 //! How a product's tiles are dealt to the multiprocessors. `kernels/job.cuh` is the other half.
 
-use crate::gpu::arguments::{ARRIVALS, Format, Kernel, MultiplyArguments, TILE, Tail};
+use crate::gpu::arguments::{ARRIVALS, DirectArguments, Format, Kernel, MultiplyArguments, TILE, Tail};
 
 /// The most jobs in a tail, in waves.
 const TAIL_WAVES: usize = 3;
@@ -37,6 +37,13 @@ pub fn deal(format: Format, arguments: MultiplyArguments, alone: Option<Alone>) 
         MultiplyArguments { tail, jobs: jobs as i32, ..arguments },
         if persistent { jobs.min(width) } else { jobs },
     )
+}
+
+/// Shares each tile of a direct product among as many blocks as still run at once, if each gets 64 of k.
+pub fn deal_direct(arguments: DirectArguments, multiprocessors: usize) -> Kernel {
+    const BLOCKS_EACH: usize = 4;
+    let shares = (BLOCKS_EACH * multiprocessors / arguments.tiles()).min(arguments.product.depth as usize / 64);
+    Kernel::Direct(arguments, 1 << shares.clamp(1, MOST_SHARES).ilog2())
 }
 
 /// The number of shares that finishes `tiles` tiles of `steps` steps soonest on `width` multiprocessors.
