@@ -12,7 +12,7 @@ SONAME := libtileblas.so.$(firstword $(subst ., ,$(VERSION)))
 LIBRARY := $(BUILD)/lib/libtileblas.so
 COMMAND := $(BUILD)/bin/tileblas
 
-.PHONY: all demo test test-rust test-library test-conformance test-quick-programs test-programs bench header lint clean
+.PHONY: all demo test test-rust test-library test-conformance test-quick-programs test-programs test-gpu bench header lint clean
 .NOTPARALLEL:
 .DEFAULT_GOAL := all
 
@@ -120,6 +120,10 @@ test-quick-programs: all $(PROGRAM_TOOLS)
 test-programs: all $(PROGRAM_TOOLS) $(PEERS) $(TOOLS)/reference
 	PYTHONPATH=$(TOOLS)/scipy $(PYTHON) tests/programs/compare_speed.py
 	$(PYTEST) --basetemp $(BUILD)/programs $(ARGS)
+
+# On a GPU, with NumPy 2, PyTorch, CuPy and pytest installed.
+test-gpu: test-rust test-conformance
+	$(PYTHON) -m pytest tests/gpu -ra -p no:cacheprovider $(ARGS)
 
 lint: $(TOOLS)/lint
 	$(CARGO) fmt --all --check
