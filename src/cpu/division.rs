@@ -20,6 +20,7 @@ pub fn quotient<T: Scalar>(dividend: T, divisor: T) -> T {
     let square = direction.re() * direction.re() + direction.im() * direction.im();
     let inverse = T::from_parts(direction.re() / square, direction.im() / square);
     let in_units = |z: T| T::from_parts(z.re() / unit, z.im() / unit);
-    // Dividing first keeps a subnormal dividend's digits. Dividing last keeps a huge one finite.
-    if unit.abs() < T::Real::ONE { in_units(dividend) * inverse } else { in_units(dividend * inverse) }
+    // Dividing first keeps a tiny dividend's digits. A huge one stays finite if whichever step shrinks it comes first.
+    let is_tiny = dividend.re().abs().max(dividend.im().abs()) < T::Real::min_positive_value().sqrt();
+    if is_tiny || unit.abs() >= T::Real::ONE { in_units(dividend) * inverse } else { in_units(dividend * inverse) }
 }

@@ -244,11 +244,8 @@ fn divide<T: Scalar, V: Vector<Elem = T::Real>>(dividend: V, divisor: T) -> V {
         let scale = (re * re + im * im).recip();
         dividend.swap_pairs().mul_add(V::splat(im * scale).neg_odd(), dividend.mul(V::splat(re * scale)))
     } else {
-        let dividend = first_element::<T, V>(dividend);
-        if !T::IS_COMPLEX {
-            return V::splat(dividend.re() / re);
-        }
-        let quotient = quotient(dividend, divisor);
-        V::splat_pair(quotient.re(), quotient.im())
+        // Out of line even for real numbers, or the compiler may compute both sides and raise the reciprocal's flag.
+        let quotient = quotient(first_element::<T, V>(dividend), divisor);
+        V::splat_pair(quotient.re(), if T::IS_COMPLEX { quotient.im() } else { quotient.re() })
     }
 }
