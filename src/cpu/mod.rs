@@ -8,3 +8,4 @@ pub mod level2;
 pub mod level3;
 pub mod narrow;
 mod scratch;
+mod share;

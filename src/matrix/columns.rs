@@ -78,6 +78,12 @@ impl<T> Columns<T> {
         }
     }
 
+    /// Whether every column has every row.
+    #[inline(always)]
+    pub fn is_rectangle(&self) -> bool {
+        self.below + 1 >= self.rows as isize && self.above + 1 >= self.cols as isize
+    }
+
     /// The most elements that a column can have.
     #[inline(always)]
     pub fn height(&self) -> usize {

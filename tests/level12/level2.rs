@@ -237,6 +237,29 @@ fn columns_longer_than_a_tile_give_the_same_bits_on_any_threads() {
 }
 
 #[test]
+fn a_wide_transposed_product_gives_the_same_bits_on_any_threads() {
+    fn test<T: Scalar>(rng: &mut Rng) {
+        for (rows, cols) in [(9000 / size_of::<T>(), 277), (9, 20_001)] {
+            let entries: Vec<T> = (0..rows * cols).map(|_| number(rng.f64(), rng.f64())).collect();
+            let (a, x) = (MatRef::new(&entries, rows, cols, ColMajor).unwrap(), VecRef::new(&entries[..rows]));
+            let product = |threads: usize| {
+                tileblas::set_num_threads_local(threads.try_into().ok());
+                let mut y = vec![nan(); cols];
+                tileblas::gemv(T::ONE, a.transposed(), x, T::ZERO, VecMut::new(&mut y)).unwrap();
+                y
+            };
+            let y = product(1);
+            for (&sum, column) in y.iter().zip(entries.chunks(rows)) {
+                let error = tileblas::abs1(sum - tileblas::dot(VecRef::new(column), x).unwrap()).into();
+                assert!(error < 1e-5 * rows as f64);
+            }
+            assert!(product(3) == y);
+        }
+    }
+    everywhere!(test);
+}
+
+#[test]
 fn a_solve_is_finite_on_a_subnormal_diagonal() {
     fn test<T: Scalar>(rng: &mut Rng) {
         let tiny = f64::exp2(if T::PRECISION.is_double() { -1060.0 } else { -140.0 });

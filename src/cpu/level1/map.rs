@@ -2,13 +2,11 @@
 //!
 //! Each needs `len > 0` elements of its vectors to be usable, and gives the same bits however it meets an element.
 
-use super::walks::{FAR_BYTES, kernels, prefetch_both};
-use crate::cpu::lanes::{
-    AHEAD_BYTES, Comb, Factor, Strided, for_each_piece, load, misalignment, ones, parts, span, store,
-};
+use super::walks::{kernels, prefetch_both};
+use crate::cpu::lanes::{Comb, Factor, Strided, for_each_piece, load, misalignment, ones, parts, span, store};
 use crate::matrix::Scalar;
 use crate::settings::Isa;
-use crate::simd::{self, Vector, inlined, opaque, prefetch};
+use crate::simd::{self, Vector, inlined, opaque};
 
 /// Vectors in flight at once.
 const UNROLL: usize = 4;
@@ -155,13 +153,7 @@ unsafe fn map<T: Scalar, V: Vector<Elem = T::Real>, const WRITES_X: bool>(
             let done = V::LANES - before;
             (x, y, left) = (x.wrapping_add(done), y.wrapping_add(done), left - done);
         }
-        let is_far = x == y && left >= FAR_BYTES / size_of::<T::Real>();
         while left >= UNROLL * V::LANES {
-            for line in 0..(UNROLL * size_of::<V>()).div_ceil(64) {
-                if is_far {
-                    prefetch(x.wrapping_byte_add(AHEAD_BYTES + 64 * line));
-                }
-            }
             let mut new = [(V::zero(), V::zero()); UNROLL];
             // SAFETY: as above.
             unsafe {

@@ -10,6 +10,7 @@ mod walks;
 use num_traits::Float;
 
 use super::lanes::Strided;
+use super::share;
 use crate::matrix::{Real, Scalar, VecMut, VecRef};
 
 /// Runs an elementwise kernel, which is given how many elements to take from the two vectors.
@@ -35,7 +36,7 @@ fn each<T: Scalar>(
         segments::for_each(len, bytes, &|start, len| kernel(len, x.skip(start), y.skip(start)));
     }
     let bytes = vectors * size_of::<T>();
-    if segments::is_long(len, bytes) { long(len, bytes, x, y, kernel) } else { kernel(len, x, y) }
+    if len >= share::FROM_BYTES / bytes { long(len, bytes, x, y, kernel) } else { kernel(len, x, y) }
 }
 
 /// As [`each`], for a kernel whose results add up.

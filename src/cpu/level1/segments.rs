@@ -2,9 +2,10 @@
 
 use std::sync::OnceLock;
 
+use crate::cpu::share;
 use crate::threads;
 
-/// The least memory that a segment touches: about two microseconds' worth, from L2.
+/// The least memory that a segment of a sum touches: about two microseconds' worth, from L2.
 const SEGMENT_BYTES: usize = 128 << 10;
 const MOST_SEGMENTS: usize = 64;
 
@@ -21,7 +22,7 @@ fn start(len: usize, count: usize, index: usize) -> usize {
 
 /// Calls `visit(start, len)` on a part for each thread.
 pub fn for_each(len: usize, bytes: usize, visit: &(dyn Fn(usize, usize) + Sync)) {
-    let count = threads::available().min(len / (SEGMENT_BYTES / bytes));
+    let count = share::team_size(len.saturating_mul(bytes));
     threads::each_member(count, &|member| {
         let first = start(len, count, member);
         visit(first, start(len, count, member + 1) - first);

@@ -4,10 +4,10 @@
 //! then folded in halves, which adds the same pairs however it was rotated, so alignment never changes the bits.
 
 use super::walks::{FAR_BYTES, kernels, prefetch_both};
-use crate::cpu::lanes::{AHEAD_BYTES, Comb, Strided, load, misalignment, ones, parts, span};
+use crate::cpu::lanes::{Comb, Strided, load, misalignment, ones, parts, span};
 use crate::matrix::{Precision, Real, Scalar};
 use crate::simd::entries::entries;
-use crate::simd::{Vector, inlined, prefetch};
+use crate::simd::{Vector, inlined};
 
 /// Accumulators: enough for two additions a cycle, each four cycles long.
 const RING: usize = 8;
@@ -178,13 +178,7 @@ unsafe fn sum<T: Scalar, V: Vector, const N: usize>(
     ring[count - 1] = edge(ring[count - 1], x.wrapping_sub(before), y.wrapping_sub(before), !ones(before) as u32);
     let done = V::LANES - before;
     (x, y, left) = (x.wrapping_add(done), y.wrapping_add(done), left - done);
-    let is_far = x == y && left >= FAR_BYTES / size_of::<T::Real>();
     while left >= count * V::LANES {
-        for line in 0..count * V::LANES * size_of::<T::Real>() / 64 {
-            if is_far {
-                prefetch(x.wrapping_byte_add(AHEAD_BYTES + 64 * line));
-            }
-        }
         for sums in &mut ring[..count] {
             *sums = plain(*sums, x, y, V::LANES);
             (x, y, left) = (x.wrapping_add(V::LANES), y.wrapping_add(V::LANES), left - V::LANES);

@@ -3,7 +3,7 @@
 use crate::cpu::lanes::AHEAD_BYTES;
 use crate::simd::prefetch;
 
-/// From this many bytes a vector cannot be in L1, and a kernel that reads no other asks for its lines early.
+/// From this many bytes a vector cannot be in L1.
 pub const FAR_BYTES: usize = 64 << 10;
 
 /// Asks for what lies ahead of two places.

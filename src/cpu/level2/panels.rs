@@ -40,7 +40,7 @@ entries! {
         // SAFETY: the caller's promise.
         unsafe {
             // Short columns would spend most of their time on finding edges that a rectangle does not have.
-            if a.below + 1 >= a.rows as isize && a.above + 1 >= a.cols as isize {
+            if a.is_rectangle() {
                 Sweep { is_rectangle: true, ..sweep }.run();
             } else {
                 sweep.run();

@@ -6,13 +6,15 @@ use std::ops::Range;
 
 use super::panels::{self, Mirror};
 use super::signs::Conjugation;
-use super::tiles::{self, GRAIN, Side, Tile, Wave};
+use super::tiles::{self, GRAIN, Side, Tile, Wave, overlap};
 use super::{diagonals, strips};
 use crate::cpu::lanes::Strided;
 use crate::cpu::level1::map;
 use crate::cpu::scratch::Mapping;
+use crate::cpu::share;
 use crate::matrix::{Columns, Scalar};
 use crate::problem::Half;
+use crate::simd::prefetch;
 use crate::threads;
 
 /// What the stored columns stand for.
@@ -48,6 +50,8 @@ impl<T: Scalar> Product<T> {
                 scale(self.y_len(), self.beta, self.y);
             } else if tiles::is_single(&self.a) {
                 self.run_whole();
+            } else if self.form == Form::Transposed && self.a.is_rectangle() && self.a.cols >= 16 * GRAIN {
+                self.run_by_columns();
             } else {
                 self.run_in_tiles();
             }
@@ -109,6 +113,27 @@ impl<T: Scalar> Product<T> {
         }
     }
 
+    /// `Aᵀ x` for a wide rectangle. A column's sum depends only on where its rows are cut, so each thread can take any
+    /// of the columns, and add their sums to y itself.
+    #[inline(never)]
+    unsafe fn run_by_columns(&self) {
+        let (Columns { rows, cols, .. }, side) = (self.a, tiles::side::<T>());
+        let grains = cols.div_ceil(GRAIN);
+        let team = share::team_size((rows * cols).saturating_mul(size_of::<T>())).min(grains);
+        threads::each_member(team, &|member| {
+            let start = |member: usize| cols.min(grains * member / team * GRAIN);
+            let (first, end) = (start(member), start(member + 1));
+            let mut tiles = (first..end).step_by(side).flat_map(|j| {
+                (0..rows).step_by(side).map(move |i| Tile { rows: i..rows.min(i + side), cols: j..end.min(j + side) })
+            });
+            // SAFETY: the type's promise, and each member has its own part of y.
+            unsafe {
+                scale(end - first, self.beta, self.y.skip(first));
+                self.take_tiles_in_turn(&mut tiles);
+            }
+        });
+    }
+
     #[inline(never)]
     unsafe fn run_in_tiles(&self) {
         let mut tiles = tiles::tiles(self.a);
@@ -136,7 +161,7 @@ impl<T: Scalar> Product<T> {
             // SAFETY: the type's promise.
             unsafe {
                 self.sum_tile(&tile, sums);
-                self.add_sums(&tile, sums, 0..self.y_len());
+                self.add_sums(&tile, sums, &(0..self.y_len()));
             }
         }
     }
@@ -156,13 +181,19 @@ impl<T: Scalar> Product<T> {
             wave.share(team, &|index, tile| unsafe { self.sum_tile(tile, scratch.skip(starts[index]).ptr) });
 
             let adders = team.min(total.div_ceil(2 * size_of::<Side>() / size_of::<T>()));
-            let share = changed.len().div_ceil(adders).next_multiple_of(GRAIN);
+            let each = changed.len().div_ceil(adders).next_multiple_of(GRAIN);
             threads::each_member(adders, &|member| {
-                let first = changed.start + member * share;
-                for (&start, tile) in starts.iter().zip(wave.tiles()) {
-                    // SAFETY: each member has its own part of y.
-                    unsafe { self.add_sums(tile, scratch.skip(start).ptr, first..first + share) };
+                let part = changed.start + member * each..changed.start + (member + 1) * each;
+                let tiles = || starts.iter().zip(wave.tiles()).map(|(&start, tile)| (tile, scratch.skip(start).ptr));
+                // The sums are short runs in other cores' caches, which would otherwise arrive one at a time.
+                for (sums, own) in tiles().flat_map(|(tile, sums)| self.sums_within(tile, sums, &part)) {
+                    (0..own.len() * size_of::<T>())
+                        .step_by(64)
+                        .take(8)
+                        .for_each(|at| prefetch(sums.wrapping_byte_add(at)));
                 }
+                // SAFETY: each member has its own part of y.
+                tiles().for_each(|(tile, sums)| unsafe { self.add_sums(tile, sums, &part) });
             });
         }
     }
@@ -184,29 +215,29 @@ impl<T: Scalar> Product<T> {
         }
     }
 
+    /// Those of a tile's sums that belong to `part` of y, with the elements that they belong to.
+    fn sums_within(&self, tile: &Tile, sums: *mut T, part: &Range<usize>) -> [(*mut T, Range<usize>); 2] {
+        let mut next = sums;
+        self.outputs(tile).map(|output| {
+            let (own, sums) = (overlap(&output, part), next);
+            next = sums.wrapping_add(output.len().next_multiple_of(GRAIN));
+            (sums.wrapping_add(own.start - output.start), own)
+        })
+    }
+
     /// Adds a tile's sums to the elements of y that lie in `part`.
-    unsafe fn add_sums(&self, tile: &Tile, sums: *mut T, part: Range<usize>) {
-        let within = |range: &Range<usize>| range.start.max(part.start)..range.end.min(part.end);
-        let mut sums = Strided::contiguous(sums);
+    unsafe fn add_sums(&self, tile: &Tile, sums: *mut T, part: &Range<usize>) {
         // SAFETY: the caller's promise.
         unsafe {
             // The tile with the diagonal is the last to read these elements of x, and the first to add to them.
             if self.in_place.is_some() && tile.rows.contains(&tile.cols.start) {
-                let own = within(&tile.cols);
+                let own = overlap(&tile.cols, part);
                 scale(own.len(), self.beta, self.y.skip(own.start));
             }
-            for output in self.outputs(tile) {
-                let own = within(&output);
+            for (sums, own) in self.sums_within(tile, sums, part) {
                 if !own.is_empty() {
-                    map::axpy(
-                        own.len(),
-                        sums.skip(own.start - output.start),
-                        self.y.skip(own.start),
-                        self.alpha,
-                        false,
-                    );
+                    map::axpy(own.len(), Strided::contiguous(sums), self.y.skip(own.start), self.alpha, false);
                 }
-                sums = sums.skip(output.len().next_multiple_of(GRAIN));
             }
         }
     }

@@ -5,6 +5,7 @@ use std::ops::Range;
 
 use crate::cpu::lanes::Strided;
 use crate::cpu::level1::map;
+use crate::cpu::share;
 use crate::matrix::{Columns, Scalar};
 use crate::threads;
 
@@ -47,7 +48,8 @@ impl Side {
     }
 }
 
-const fn side<T>() -> usize {
+/// The longest side of a tile, in elements.
+pub const fn side<T>() -> usize {
     SIDE_BYTES / size_of::<T>()
 }
 
@@ -55,15 +57,21 @@ const fn side<T>() -> usize {
 #[inline(always)]
 pub fn is_single<T>(a: &Columns<T>) -> bool {
     (a.rows | a.cols) < 128
-        || (a.rows.max(a.cols) <= side::<T>() && a.cols * a.height() < 2 * TILE_BYTES / size_of::<T>())
+        || (a.rows.max(a.cols) <= side::<T>() && a.cols * a.height() < share::FROM_BYTES / size_of::<T>())
 }
 
-/// How many threads the matrix has work for, of those that are available.
+/// How many threads the tiles of a product give work for, of those that are available.
 pub fn team_size<T>(a: &Columns<T>) -> usize {
     match a.count() / (TILE_BYTES / size_of::<T>()) {
         0 | 1 => 1,
         most => threads::available().min(most),
     }
+}
+
+/// What two ranges share.
+#[inline(always)]
+pub fn overlap(a: &Range<usize>, b: &Range<usize>) -> Range<usize> {
+    a.start.max(b.start)..a.end.min(b.end)
 }
 
 #[derive(Clone, Debug, Default)]

@@ -2,6 +2,7 @@
 
 use super::tiles::{self, Side, Tile};
 use crate::cpu::lanes::{AHEAD_BYTES, Factor, Path, Strided, broadcast, load, misalignment, parts, sign, store};
+use crate::cpu::share;
 use crate::matrix::{Columns, Scalar, Uplo};
 use crate::simd::entries::entries;
 use crate::simd::{Vector, inlined, prefetch};
@@ -61,7 +62,7 @@ impl<T: Scalar> Update<T> {
             // SAFETY: the type's promise.
             return unsafe { self.run_tile(&whole) };
         }
-        let team = tiles::team_size(&self.a);
+        let team = share::team_size(self.a.count() * size_of::<T>());
         threads::each_member(team, &|member| {
             let share = |start: &dyn Fn(usize) -> usize| start(member)..start(member + 1);
             let own = if cols < 8 * team {
