@@ -28,6 +28,18 @@ fn enabled<Output>(body: impl FnOnce() -> Output) -> Output {
     body()
 }
 
+/// Keeps a masked load an instruction of its own.
+///
+/// LLVM 22 folds one into an operation with the same mask, and may later split it off again without the mask, which
+/// then reads past the end of an array.
+#[target_feature(enable = "avx512f")]
+#[inline]
+fn in_register(mut loaded: __m512) -> __m512 {
+    // SAFETY: there is no instruction.
+    unsafe { std::arch::asm!("/* {0} */", inout(zmm_reg) loaded, options(pure, nomem, nostack, preserves_flags)) };
+    loaded
+}
+
 impl<R: Real> Avx512<R> {
     const DOUBLE: bool = size_of::<R>() == 8;
 
@@ -142,7 +154,10 @@ impl<R: Real> Vector for Avx512<R> {
 
     #[inline(always)]
     unsafe fn load_masked(source: *const R, mask: u16) -> Self {
-        either!(_mm512_maskz_loadu_ps(mask, source.cast()), _mm512_maskz_loadu_pd(mask as u8, source.cast()))
+        either!(
+            in_register(_mm512_maskz_loadu_ps(mask, source.cast())),
+            _mm512_castps_pd(in_register(_mm512_castpd_ps(_mm512_maskz_loadu_pd(mask as u8, source.cast()))))
+        )
     }
 
     #[inline(always)]
@@ -186,7 +201,15 @@ impl<R: Real> Vector for Avx512<R> {
 
     #[inline(always)]
     unsafe fn load_singles(source: *const f32, bits: u32) -> Self {
-        either!(_mm512_maskz_loadu_ps(bits as u16, source), _mm512_cvtps_pd(_mm256_maskz_loadu_ps(bits as u8, source)))
+        either!(in_register(_mm512_maskz_loadu_ps(bits as u16, source)), {
+            // All lanes are the usual case, and need no mask.
+            let singles = if bits == u32::MAX {
+                _mm256_loadu_ps(source)
+            } else {
+                _mm512_castps512_ps256(in_register(_mm512_castps256_ps512(_mm256_maskz_loadu_ps(bits as u8, source))))
+            };
+            _mm512_cvtps_pd(singles)
+        })
     }
 
     lanewise! {

@@ -8,7 +8,6 @@ use num_traits::Float;
 use super::product::{Form, Product};
 use super::signs::Conjugation;
 use crate::cpu::division::quotient;
-use super::tiles::overlap;
 use crate::cpu::lanes::{Path, Strided, broadcast, sign};
 use crate::matrix::{Columns, Real, Scalar, Uplo};
 use crate::simd::entries::entries;
@@ -70,8 +69,8 @@ impl<T: Scalar> Solve<T> {
     unsafe fn eliminate(&self, known: Range<usize>, unknown: Range<usize>) {
         let (rows, cols) = if self.is_transposed { (known, unknown) } else { (unknown, known) };
         // A band fills only a corner.
-        let (rows, cols) =
-            (overlap(&rows, &self.a.rows_of(cols.clone())), overlap(&cols, &self.a.cols_of(rows.clone())));
+        let within = |a: &Range<usize>, b: Range<usize>| a.start.max(b.start)..a.end.min(b.end);
+        let (rows, cols) = (within(&rows, self.a.rows_of(cols.clone())), within(&cols, self.a.cols_of(rows.clone())));
         let (by_row, by_col) = (self.x.skip(rows.start), self.x.skip(cols.start));
         let (form, x, y) =
             if self.is_transposed { (Form::Transposed, by_row, by_col) } else { (Form::Straight, by_col, by_row) };
