@@ -8,8 +8,8 @@ use tileblas::{BatchMut, BatchRef, MatMut, Scalar};
 
 use crate::arguments::{Code, IntSlot, Named, Read, Refusal, Width};
 use crate::level3::square;
-use crate::operands::{any_op, matrix_mut};
-use crate::options::{AnyTrans, CBLAS_TRANSPOSE};
+use crate::operands::{matrix_mut, op};
+use crate::options::{CBLAS_TRANSPOSE, Trans};
 
 /// An integer for each group.
 #[derive(Clone, Copy)]
@@ -54,9 +54,9 @@ impl Ints {
 impl Transposes {
     /// # Safety
     /// The list must have that entry.
-    unsafe fn get(self, name: &'static str, group: usize) -> Result<AnyTrans, Refusal> {
+    unsafe fn get(self, name: &'static str, group: usize) -> Result<Trans, Refusal> {
         // SAFETY: the caller's promise.
-        let code: Code<AnyTrans> = unsafe {
+        let code: Code<Trans> = unsafe {
             match self {
                 Self::Numbers(start) => start.add(group).read().read_as(Width::Narrow),
                 Self::Letters(start) => start.add(group).read_as(Width::Narrow),
@@ -89,8 +89,8 @@ routines! {
             let (transa, transb) = (transa.get("transa", index)?, transb.get("transb", index)?);
             let size = |list: Ints, name| list.get(name, index).at_least(0);
             let (m, n, k) = (size(m, "m")?, size(n, "n")?, size(k, "k")?);
-            let model_a = any_op(layout, transa, (m, k), null(), lda.get("lda", index))?;
-            let model_b = any_op(layout, transb, (k, n), null(), ldb.get("ldb", index))?;
+            let model_a = op(layout, transa, (m, k), null(), lda.get("lda", index))?;
+            let model_b = op(layout, transb, (k, n), null(), ldb.get("ldb", index))?;
             let model_c = matrix_mut(layout, (m, n), null_mut(), ldc.get("ldc", index))?;
             let len = size(group_size, "group_size")?;
             let own = |list: *mut *const T| if list.is_null() { list } else { list.wrapping_add(first) };
@@ -113,11 +113,11 @@ routines! {
     fn gemm_batch_strided<Scalar> [
         s sgemm_batch_strided, d dgemm_batch_strided, c cgemm_batch_strided, z zgemm_batch_strided
     ](
-        layout: Layout, transa: AnyTrans, transb: AnyTrans, m: Size, n: Size, k: Size,
+        layout: Layout, transa: Trans, transb: Trans, m: Size, n: Size, k: Size,
         alpha: Scalar, a: In, lda: Stride, stridea: Int, b: In, ldb: Stride, strideb: Int,
         beta: Scalar, c: Out, ldc: Stride, stridec: Stride, batch_size: Stride,
     ) -> Nothing, for [cblas fortran] {
-        let (a, b) = (any_op(layout, transa, (m, k), a, lda)?, any_op(layout, transb, (k, n), b, ldb)?);
+        let (a, b) = (op(layout, transa, (m, k), a, lda)?, op(layout, transb, (k, n), b, ldb)?);
         let c = outputs(matrix_mut(layout, (m, n), c, ldc)?, stridec, batch_size)?;
         let len = c.as_ref().len();
         let (a, b) = (BatchRef::from_raw_strided(a, stridea, len), BatchRef::from_raw_strided(b, strideb, len));
@@ -128,12 +128,12 @@ routines! {
     fn trsm_batch_strided<Scalar> [
         s strsm_batch_strided, d dtrsm_batch_strided, c ctrsm_batch_strided, z ztrsm_batch_strided
     ](
-        layout: Layout, side: Side, uplo: Uplo, transa: AnyTrans, diag: Diag, m: Size, n: Size,
+        layout: Layout, side: Side, uplo: Uplo, transa: Trans, diag: Diag, m: Size, n: Size,
         alpha: Scalar, a: In, lda: Stride, stridea: Int, b: Out, ldb: Stride, strideb: Stride, batch_size: Stride,
     ) -> Nothing, for [cblas fortran] {
-        let a = any_op(layout, transa, square(side, m, n), a, lda)?;
+        let a = op(layout, transa, square(side, m, n), a, lda)?;
         let b = outputs(matrix_mut(layout, (m, n), b, ldb)?, strideb, batch_size)?;
         let a = BatchRef::from_raw_strided(a, stridea, b.as_ref().len());
-        tileblas::trsm_batch(side, transa.real().triangle(uplo), diag, alpha, a, b)?
+        tileblas::trsm_batch(side, transa.triangle(uplo), diag, alpha, a, b)?
     }
 }

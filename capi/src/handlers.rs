@@ -7,6 +7,8 @@ use std::{mem, ptr, slice};
 
 use crate::arguments::{Named, Refusal};
 use crate::displaced::Naming;
+use crate::displaced::loader::{self, Definition};
+use crate::stamp::abort_on_panic;
 
 /// Netlib's handlers swap positions while this is set. Ours are true already.
 ///
@@ -23,6 +25,7 @@ static mut CALL_FROM_C: c_int = 0;
 // Positions are 64-bit integers, which on a little-endian machine also suit a handler that expects 32 bits.
 type FortranHandler = unsafe extern "C-unwind" fn(name: *const u8, position: *const i64, name_length: usize);
 type CHandler = unsafe extern "C-unwind" fn(position: i64, name: *const c_char, format: *const c_char, ...);
+type MklHandler = unsafe extern "C-unwind" fn(name: *const u8, position: i64);
 
 /// The longest routine name that is passed on or printed, as in LAPACK.
 const NAME_LIMIT: usize = 32;
@@ -104,14 +107,18 @@ fn c_handler(naming: Naming) -> CHandler {
 /// `next` names a handler of `language`, and `name` is what such a handler takes.
 unsafe fn handle(next: &CStr, language: Language, name: &[u8], position: c_int) {
     let culprit = CULPRIT.take();
+    let (start, position) = (name.as_ptr(), i64::from(position));
+    let Some(next) = abort_on_panic(|| loader::next(next).or_else(|| loader::seen_from_the_caller(next))) else {
+        return abort_on_panic(|| print(name, position, culprit));
+    };
     // SAFETY: the caller's promise.
     unsafe {
-        let next = libc::dlsym(libc::RTLD_NEXT, next.as_ptr());
-        let (start, position) = (name.as_ptr(), i64::from(position));
         match language {
-            _ if next.is_null() => crate::stamp::abort_on_panic(|| print(name, position, culprit)),
-            Language::C => mem::transmute::<*mut _, CHandler>(next)(position, start.cast(), c"".as_ptr()),
-            Language::Fortran => mem::transmute::<*mut _, FortranHandler>(next)(start, &position, name.len()),
+            Language::C if loader::seen_from(next.as_ptr(), c"mkl_set_xerbla").is_some() => {
+                mem::transmute::<Definition, MklHandler>(next)(start, position)
+            }
+            Language::C => mem::transmute::<Definition, CHandler>(next)(position, start.cast(), c"".as_ptr()),
+            Language::Fortran => mem::transmute::<Definition, FortranHandler>(next)(start, &position, name.len()),
         }
     }
 }
@@ -151,9 +158,15 @@ macro_rules! handlers {
     ($naming:ident, $c:ident $c_name:literal, $fortran:ident $fortran_name:literal, $($array:ident)*) => {
         /// cbindgen:ignore
         #[unsafe(no_mangle)]
-        unsafe extern "C-unwind" fn $c(position: c_int, name: *const c_char, _format: *const c_char) {
+        unsafe extern "C-unwind" fn $c(position: *const c_char, name: *const c_char, _format: *const c_char) {
+            // MKL's own routines pass the name first. No string lies in the first page, and no position beyond it.
+            let (position, name) = if (name.addr() as u32) < 4096 && position.addr() as u32 >= 4096 {
+                (name, position)
+            } else {
+                (position, name)
+            };
             // SAFETY: the name is a C string.
-            unsafe { handle($c_name, Language::C, CStr::from_ptr(name).to_bytes(), position) }
+            unsafe { handle($c_name, Language::C, CStr::from_ptr(name).to_bytes(), position.addr() as c_int) }
         }
 
         /// cbindgen:ignore

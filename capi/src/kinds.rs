@@ -4,7 +4,6 @@
 //! |---|---|
 //! | `Layout`, `Trans`, `Uplo`, `Diag`, `Side` | The option, checked |
 //! | `SymmetricTrans`, `HermitianTrans` | A `Trans` that suits the symmetry of the result |
-//! | `AnyTrans` | A transpose, a conjugation, both or neither |
 //! | `Order` | A layout that Fortran passes too, as a letter |
 //! | `Size` | A `usize`; a negative one has been refused |
 //! | `Length` | A `usize`; a negative one has become 0, as in Level 1 |
@@ -36,7 +35,6 @@ macro_rules! c_type {
     (Layout $p:ident $int:ty) => { std::mem::MaybeUninit<crate::options::CBLAS_LAYOUT> };
     (Trans $p:ident $int:ty) => { std::mem::MaybeUninit<crate::options::CBLAS_TRANSPOSE> };
     (Order $p:ident $int:ty) => { c_type!(Layout $p $int) };
-    (AnyTrans $p:ident $int:ty) => { c_type!(Trans $p $int) };
     (Transposes $p:ident $int:ty) => { *const crate::options::CBLAS_TRANSPOSE };
     (Ints $p:ident $int:ty) => { *const $int };
     (Ins $p:ident $int:ty) => { *mut *const element!(pointee $p) };
@@ -89,7 +87,6 @@ macro_rules! read_type {
     (Out) => { *mut T };
     (RealOut) => { *mut read_type!(Real) };
     (Trans) => { crate::arguments::Code<crate::options::Trans> };
-    (AnyTrans) => { crate::arguments::Code<crate::options::AnyTrans> };
     (Order) => { read_type!(Layout) };
     (Transposes) => { crate::batch::Transposes };
     (Ints) => { crate::batch::Ints };
@@ -106,15 +103,14 @@ macro_rules! read_type {
 macro_rules! checked {
     (Layout $arg:ident) => { checked!(option $arg, |_| true) };
     (Trans $arg:ident) => { checked!(option $arg, |_| true) };
-    (AnyTrans $arg:ident) => { checked!(option $arg, |_| true) };
     (Order $arg:ident) => { checked!(option $arg, |_| true) };
     (Uplo $arg:ident) => { checked!(option $arg, |_| true) };
     (Diag $arg:ident) => { checked!(option $arg, |_| true) };
     (Side $arg:ident) => { checked!(option $arg, |_| true) };
     (SymmetricTrans $arg:ident) => {
-        checked!(option $arg, |op| !T::IS_COMPLEX || op != crate::options::Trans::Adjoint)
+        checked!(option $arg, |op| !T::IS_COMPLEX || !op.conjugates())
     };
-    (HermitianTrans $arg:ident) => { checked!(option $arg, |op| op != crate::options::Trans::Transpose) };
+    (HermitianTrans $arg:ident) => { checked!(option $arg, |op| op.transposes() == op.conjugates()) };
     (option $arg:ident, $accepts:expr) => { $arg.check(stringify!($arg), $accepts)? };
     (Size $arg:ident) => { checked!(Stride $arg).at_least(0)? };
     (Length $arg:ident) => { $arg.max(0) as usize };

@@ -2,7 +2,7 @@
 
 use tileblas::{Call, Scalar, Side};
 
-use crate::operands::{any_op, matrix, matrix_mut, op};
+use crate::operands::{matrix, matrix_mut, op};
 
 /// The shape of the square A that meets an m×n matrix from `side`.
 #[inline(always)]
@@ -92,10 +92,10 @@ routines! {
 
     /// The older name of gemmtr
     fn gemmt<Scalar> [s sgemmt, d dgemmt, c cgemmt, z zgemmt](
-        layout: Layout, uplo: Uplo, transa: AnyTrans, transb: AnyTrans, n: Size, k: Size,
+        layout: Layout, uplo: Uplo, transa: Trans, transb: Trans, n: Size, k: Size,
         alpha: Scalar, a: In, lda: Stride, b: In, ldb: Stride, beta: Scalar, c: Out, ldc: Stride,
     ) -> Call, for [cblas fortran] {
-        let (a, b) = (any_op(layout, transa, (n, k), a, lda)?, any_op(layout, transb, (k, n), b, ldb)?);
+        let (a, b) = (op(layout, transa, (n, k), a, lda)?, op(layout, transb, (k, n), b, ldb)?);
         Call::gemmtr(uplo, alpha, a, b, beta, matrix_mut(layout, (n, n), c, ldc)?)?
     }
 }

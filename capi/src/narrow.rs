@@ -16,7 +16,7 @@ macro_rules! half_product {
         routines! {
             $(#[doc = $doc])*
             fn $routine<Single> $names(
-                layout: Layout, transa: AnyTrans, transb: AnyTrans, m: Size, n: Size, k: Size,
+                layout: Layout, transa: Trans, transb: Trans, m: Size, n: Size, k: Size,
                 alpha: Real, a: HalfIn, lda: Stride, b: HalfIn, ldb: Stride, beta: Real, c: RealOut, ldc: Stride,
             ) -> Nothing, for [cblas fortran] {
                 let a = real_op(layout, transa, (m, k), a.cast(), lda)?;

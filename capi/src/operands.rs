@@ -5,7 +5,7 @@
 use tileblas::{BandRef, Layout, MatMut, MatRef, PackedRef, Scalar, Uplo, VecMut, VecRef};
 
 use crate::arguments::{Named, Refusal};
-use crate::options::{AnyTrans, Trans};
+use crate::options::Trans;
 
 /// A view that can be transposed.
 pub trait Op {
@@ -22,6 +22,7 @@ macro_rules! ops {
                     Trans::None => self,
                     Trans::Transpose => self.transposed(),
                     Trans::Adjoint => self.adjoint(),
+                    Trans::Conjugate => self.conjugated(),
                 }
             }
         }
@@ -64,28 +65,14 @@ pub unsafe fn op<T: Scalar>(
 #[inline(always)]
 pub unsafe fn real_op<T: Copy>(
     layout: Layout,
-    trans: AnyTrans,
+    trans: Trans,
     (rows, cols): (usize, usize),
     a: *const T,
     ld: Named,
 ) -> Result<MatRef<'static, T>, Refusal> {
     // SAFETY: the caller's promise.
-    let a = unsafe { matrix(layout, trans.real().shape(rows, cols), a, ld) }?;
-    Ok(if trans.transposes { a.transposed() } else { a })
-}
-
-/// As [`op`], for an extension.
-#[inline(always)]
-pub unsafe fn any_op<T: Scalar>(
-    layout: Layout,
-    trans: AnyTrans,
-    shape: (usize, usize),
-    a: *const T,
-    ld: Named,
-) -> Result<MatRef<'static, T>, Refusal> {
-    // SAFETY: the caller's promise.
-    let a = unsafe { real_op(layout, trans, shape, a, ld) }?;
-    Ok(if trans.conjugates { a.conjugated() } else { a })
+    let a = unsafe { matrix(layout, trans.shape(rows, cols), a, ld) }?;
+    Ok(if trans.transposes() { a.transposed() } else { a })
 }
 
 /// A matrix that is written.

@@ -20,7 +20,7 @@ pub enum CBLAS_TRANSPOSE {
     CblasNoTrans = 111,
     CblasTrans = 112,
     CblasConjTrans = 113,
-    /// Only the extensions take it.
+    /// Conjugates without transposing, as in OpenBLAS.
     CblasConjNoTrans = 114,
 }
 
@@ -51,34 +51,30 @@ pub enum Trans {
     None,
     Transpose,
     Adjoint,
+    Conjugate,
 }
 
 impl Trans {
+    #[inline(always)]
+    pub fn transposes(self) -> bool {
+        matches!(self, Self::Transpose | Self::Adjoint)
+    }
+
+    #[inline(always)]
+    pub fn conjugates(self) -> bool {
+        matches!(self, Self::Adjoint | Self::Conjugate)
+    }
+
     /// The shape of `op(A)` from that of A, or the other way round.
     #[inline(always)]
     pub fn shape(self, rows: usize, cols: usize) -> (usize, usize) {
-        if self == Self::None { (rows, cols) } else { (cols, rows) }
+        if self.transposes() { (cols, rows) } else { (rows, cols) }
     }
 
     /// Where a triangle of A lies in `op(A)`.
     #[inline(always)]
     pub fn triangle(self, uplo: Uplo) -> Uplo {
-        if self == Self::None { uplo } else { uplo.flipped() }
-    }
-}
-
-/// What `op(A)` stands for in the extensions, where OpenBLAS also lets it conjugate without transposing.
-#[derive(Clone, Copy)]
-pub struct AnyTrans {
-    pub transposes: bool,
-    pub conjugates: bool,
-}
-
-impl AnyTrans {
-    /// The same without the conjugation.
-    #[inline(always)]
-    pub fn real(self) -> Trans {
-        if self.transposes { Trans::Transpose } else { Trans::None }
+        if self.transposes() { uplo.flipped() } else { uplo }
     }
 }
 
@@ -97,17 +93,8 @@ impl Choice for Layout {
 
 impl Choice for Trans {
     const FIRST: c_int = CBLAS_TRANSPOSE::CblasNoTrans as c_int;
-    const VALUES: &[(u8, Self)] = &[(b'N', Self::None), (b'T', Self::Transpose), (b'C', Self::Adjoint)];
-}
-
-impl Choice for AnyTrans {
-    const FIRST: c_int = Trans::FIRST;
-    const VALUES: &[(u8, Self)] = &[
-        (b'N', Self { transposes: false, conjugates: false }),
-        (b'T', Self { transposes: true, conjugates: false }),
-        (b'C', Self { transposes: true, conjugates: true }),
-        (b'R', Self { transposes: false, conjugates: true }),
-    ];
+    const VALUES: &[(u8, Self)] =
+        &[(b'N', Self::None), (b'T', Self::Transpose), (b'C', Self::Adjoint), (b'R', Self::Conjugate)];
 }
 
 impl Choice for Uplo {

@@ -17,6 +17,9 @@ add_library(host_handlers SHARED host_handlers.c)
 scenario(no_handlers bad_calls VARIANT next ENVIRONMENT ${PRELOAD}:$<TARGET_FILE:host_handlers>
          OUTPUT "^host cblas_dgemm 9 format ''\nhost DTRSM  4\n${dger}host DPOTRF 2\n$")
 
+scenario_program(conjugate tileblas::tileblas)
+scenarios(conjugate conj_no_trans_conjugates)
+
 scenario_program(stream_status tileblas::tileblas)
 scenarios(stream_status a_bad_argument_is_named host_memory_is_refused every_number_has_a_message)
 
@@ -47,8 +50,16 @@ if(CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
   convention(hidden HIDDEN)
   convention(wide WIDE)
   convention(hidden_wide HIDDEN WIDE)
+  # A plugin's BLAS is asked about its integers only if its name suggests 64 bits.
+  set_target_properties(stand_in_wide stand_in_hidden_wide PROPERTIES PREFIX libblas64_)
+  foreach(oddity CALLS_FROM_A_CONSTRUCTORS_THREAD HAS_A_HANDLER HAS_ONLY_CBLAS)
+    string(TOLOWER ${oddity} name)
+    add_library(${name} MODULE odd_plugin.c)
+    target_compile_definitions(${name} PRIVATE ${oddity})
+  endforeach()
   scenario_program(plugins ${CMAKE_DL_LIBS})
-  foreach(name side_by_side one_after_another_at_one_address wide_alone narrow_after_wide)
+  foreach(name side_by_side one_after_another_at_one_address wide_alone narrow_after_wide
+          only_cblas_after_wide first_call_while_a_constructor_waits a_plugins_handler_is_not_hidden)
     scenario(plugins ${name} ARGUMENT ${CMAKE_CURRENT_BINARY_DIR} ENVIRONMENT ${PRELOAD})
   endforeach()
 endif()

@@ -53,11 +53,13 @@ SCENARIO(small_calls_take_nothing) {
 }
 
 SCENARIO(scratch_is_bounded) {
-    // Each dimension in turn is so long that a packed copy of an operand would take 150 MB.
+    // Each dimension in turn is so long that a packed copy of an operand would take 150 MB. Then all are long.
     constexpr int side = 192, length = 100000;
     std::vector<double> a(side * length, 1), c(side * length, 1);
     const long before = process_status("VmHWM");
-    for (const auto &[m, n, k] : {std::tuple(length, side, side), {side, length, side}, {side, side, length}}) {
+    const std::tuple<int, int, int> shapes[] = {
+        {length, side, side}, {side, length, side}, {side, side, length}, {4000, 4000, 1200}};
+    for (const auto &[m, n, k] : shapes) {
         cblas_dgemm(CblasColMajor, CblasTrans, CblasTrans, m, n, k, 1, a.data(), k, a.data(), n, 0, c.data(), m);
         REQUIRE(std::count(c.begin(), c.begin() + m * n, k) == m * n);
     }

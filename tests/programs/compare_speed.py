@@ -5,12 +5,13 @@ import sys
 import tempfile
 from pathlib import Path
 
-from harness import PEERS, PRELOAD, ROOT, TOOLS, run
+from harness import PEERS, PRELOAD, ROOT, SUMMARY, TOOLS, routines_called, run
 
 HERE = Path(__file__).parent
 
 
 def compare(command: list[str | Path], environment: dict[str, str]) -> None:
+    assert "dgemm" in routines_called(run(command, environment | PRELOAD | SUMMARY)), "tileblas was not reached"
     theirs, ours = (dict(re.findall(r"(.+): ([\d.]+)", run(command, environment | extra))) for extra in ({}, PRELOAD))
     for work in theirs:
         before, after = float(theirs[work]), float(ours[work])

@@ -43,3 +43,25 @@ def test_right_with_and_without_preload(options: list[str], layer: str, form: st
     environment = {"MKL_INTERFACE_LAYER": layer, **SUMMARY}
     assert run(command, environment) == ""
     assert routines_called(run(command, environment | PRELOAD)) >= {"cdotu", "zdotc", "isamax", "sasum", "dgemm"}
+
+
+BAD_CALLS = """
+int puts(const char *);
+void cblas_dgemm(), cblas_zgemm3m();
+int main(void) {
+    double z[8] = {1};
+    cblas_dgemm(102, 111, 111, 2, 2, 2, 1.0, z, 1, z, 2, 0.0, z, 2);
+    cblas_zgemm3m(102, 111, 111, 2, 2, 2, z, z, 1, z, 2, z, z, 2);
+    return puts("returned") < 0;
+}
+"""
+
+
+@slow
+@pytest.mark.parametrize("options", [mkl("intel_lp64"), MKL_RT], ids=["mkl_intel_lp64", "mkl_rt"])
+def test_mkl_reports_its_errors_and_ours(options: list[str], tmp_path: Path) -> None:
+    """Its `cblas_xerbla` takes the name before the position."""
+    (tmp_path / "bad.c").write_text(BAD_CALLS)
+    run(["cc", "-std=c99", "bad.c", *options, "-lm"], cwd=tmp_path)
+    output = run([tmp_path / "a.out"], PRELOAD)
+    assert output == run([tmp_path / "a.out"]) and output.count("Parameter 9") == 2

@@ -49,7 +49,10 @@ fn search_or_learn(name: &str, site: *const c_void, fingerprint: u64, slots: &[A
         loader::we_interpose()
             && match loader::next(name).or_else(|| loader::seen_from(site, name)) {
                 Some(dot) => takes_hidden_argument(dot),
-                None => loader::seen_from_anywhere(name).into_iter().any(takes_hidden_argument),
+                None => {
+                    let dots = loader::seen_from_anywhere(name);
+                    !dots.is_empty() && dots.into_iter().all(takes_hidden_argument)
+                }
             }
     });
     let slot = slots.iter().find(|slot| slot.load(Relaxed) == 0).unwrap_or(&slots[0]);

@@ -12,7 +12,7 @@ use std::sync::atomic::{AtomicPtr, AtomicU64};
 
 use super::loader::{self, Definition};
 use crate::arguments::IntSlot;
-use crate::options::{AnyTrans, Choice};
+use crate::options::{Choice, Trans};
 
 const UNKNOWN: u64 = 0;
 const FOREVER: u64 = u64::MAX;
@@ -65,7 +65,7 @@ fn takes_transposes(sgeadd: Definition) -> bool {
 
 /// Whether an argument could be a `CBLAS_TRANSPOSE`.
 fn is_transpose(word: usize) -> bool {
-    ((word as i32).wrapping_sub(AnyTrans::FIRST) as usize) < AnyTrans::VALUES.len()
+    ((word as i32).wrapping_sub(Trans::FIRST) as usize) < Trans::VALUES.len()
 }
 
 macro_rules! relays {

@@ -2,9 +2,11 @@
 //!
 //! Reading the low half is right for either kind of caller up to 2³¹, so that is the choice whenever there is doubt.
 
+use std::ffi::{CString, c_void};
 use std::mem::transmute;
-use std::sync::atomic::AtomicU64;
+use std::ptr;
 use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicPtr, AtomicU64};
 
 use super::loader::{self, Definition};
 use crate::arguments::Width;
@@ -37,15 +39,51 @@ extern "C" fn investigate() -> Width {
     if verdict.unwrap_or(NARROW) == NARROW { Width::Narrow } else { Width::Wide }
 }
 
-fn survey() -> u64 {
-    if !loader::we_interpose() {
-        return NARROW;
+/// What a file's name holds if a plugin's BLAS is worth a lookup.
+const MAY_BE_WIDE: [&str; 4] = ["blas64", "blis64", "ilp64", "mkl"];
+
+/// Not looked up yet.
+const UNSET: *mut c_void = ptr::dangling_mut();
+static NEXT_ISAMAX: AtomicPtr<c_void> = AtomicPtr::new(UNSET);
+
+// A lookup at the first call could wait for ever, if a plugin's constructor is waiting for the thread that makes it.
+#[used]
+#[unsafe(link_section = ".init_array")]
+static LOOK_UP_AT_LOAD: extern "C" fn() = {
+    extern "C" fn look_up() {
+        next_isamax();
+        // SAFETY: it only forgets that a lookup failed.
+        unsafe { libc::dlerror() };
     }
-    if let Some(isamax) = loader::next(c"isamax_") {
+    look_up
+};
+
+fn next_isamax() -> Option<Definition> {
+    if NEXT_ISAMAX.load(Relaxed) == UNSET {
+        let next = loader::next(c"isamax_").filter(|_| loader::we_interpose());
+        NEXT_ISAMAX.store(next.map_or(ptr::null_mut(), Definition::as_ptr), Relaxed);
+    }
+    Definition::new(NEXT_ISAMAX.load(Relaxed))
+}
+
+fn survey() -> u64 {
+    if let Some(isamax) = next_isamax() {
         return if is_wide(isamax) { WIDE } else { NARROW };
     }
-    let (loads, private) = (loader::loads(), loader::seen_from_anywhere(c"isamax_"));
-    loads.filter(|_| !private.is_empty() && private.into_iter().all(is_wide)).unwrap_or(NARROW)
+    loader::loads().filter(|_| all_plugins_are_wide()).unwrap_or(NARROW)
+}
+
+fn all_plugins_are_wide() -> bool {
+    let may_be_wide = |path: &CString| MAY_BE_WIDE.iter().any(|word| path.to_string_lossy().contains(word));
+    if !loader::paths().iter().any(may_be_wide) || !loader::we_interpose() {
+        return false;
+    }
+    // A library with nothing but CBLAS, such as GSL's, cannot be asked.
+    let can_be_asked = |ddot: Definition| loader::seen_from(ddot.as_ptr(), c"isamax_").is_some();
+    let private = loader::seen_from_anywhere(c"isamax_");
+    !private.is_empty()
+        && loader::seen_from_anywhere(c"cblas_ddot").into_iter().all(can_be_asked)
+        && private.into_iter().all(is_wide)
 }
 
 /// Whether an `isamax_` notices the upper half of its length.

@@ -34,15 +34,32 @@ pub fn seen_from_anywhere(name: &CStr) -> Vec<Definition> {
     if !std::env::var_os("LD_PRELOAD").is_some_and(|list| list.to_string_lossy().contains("tileblas")) {
         return Vec::new();
     }
-    let mut paths: Vec<CString> = Vec::new();
+    let mut paths = paths();
+    paths.retain(|path| !path.is_empty() && !path.to_string_lossy().contains("libtileblas"));
+    // SAFETY: the paths are C strings.
+    paths.iter().filter_map(|path| unsafe { lookup(path.as_ptr(), name) }).collect()
+}
+
+/// The definition that the plugin whose code has called us would have been bound to, unless it is the global one.
+pub fn seen_from_the_caller(name: &CStr) -> Option<Definition> {
+    let mut frames = [std::ptr::null_mut(); 64];
+    // SAFETY: the count is that of the frames, and a null path names the global scope.
+    let (depth, global) = unsafe { (libc::backtrace(frames.as_mut_ptr(), 64), lookup(null(), name)?) };
+    let ours = seen_from(paths as *const c_void, name);
+    // A plugin's dependencies see its definitions first, and their frames lie within its own.
+    let mut definitions = frames[..depth as usize].iter().rev().filter_map(|&frame| seen_from(frame, name));
+    definitions.find(|&definition| definition != global && Some(definition) != ours)
+}
+
+/// The path of every loaded object. Unlike a lookup, this does not wait for a `dlopen` that is running constructors.
+pub fn paths() -> Vec<CString> {
+    let mut paths = Vec::new();
     visit_objects(|object| {
         // SAFETY: every object has a path, if only an empty one.
         paths.push(unsafe { CStr::from_ptr(object.dlpi_name) }.into());
         true
     });
-    paths.retain(|path| !path.is_empty() && !path.to_string_lossy().contains("libtileblas"));
-    // SAFETY: the paths are C strings.
-    paths.iter().filter_map(|path| unsafe { lookup(path.as_ptr(), name) }).collect()
+    paths
 }
 
 /// A number that grows whenever an object is loaded, if it can be had.

@@ -1,12 +1,12 @@
 //! The conventions of the BLAS that we displace, on which the program was built.
 //!
-//! They are learnt by asking that BLAS a question whose answer tells them apart, so no library is known by name.
+//! They are learnt by asking that BLAS a question whose answer tells them apart.
 
 #[cfg(target_arch = "x86_64")]
 pub mod complex_result;
 mod geadd;
 mod integers;
-mod loader;
+pub mod loader;
 
 use std::cell::Cell;
 
