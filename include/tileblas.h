@@ -20,7 +20,7 @@ typedef enum CBLAS_TRANSPOSE {
   CblasNoTrans = 111,
   CblasTrans = 112,
   CblasConjTrans = 113,
-  // Only the extensions take it.
+  // Conjugates without transposing, as in OpenBLAS.
   CblasConjNoTrans = 114,
 } CBLAS_TRANSPOSE;
 
