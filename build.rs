@@ -16,6 +16,16 @@ const PORTABLE_TARGETS: &[&str] = &[
 const HOPPER_TARGETS: &[&str] = &["arch=compute_90a,code=sm_90a"];
 /// Levels 1 and 2 are many kernels that few programs use, so the driver compiles them for the other generations.
 const VECTOR_TARGETS: &[&str] = &["arch=compute_75,code=[sm_80,compute_75]", "arch=compute_90,code=sm_90"];
+/// The same holds for the extensions, which gain instructions with sm_80.
+const EXTENSION_TARGETS: &[&str] = &["arch=compute_75,code=compute_75", "arch=compute_80,code=[sm_90,compute_80]"];
+
+const SOURCES: [(&str, &[&str]); 5] = [
+    ("portable", PORTABLE_TARGETS),
+    ("hopper", HOPPER_TARGETS),
+    ("vector", VECTOR_TARGETS),
+    ("extensions", EXTENSION_TARGETS),
+    ("hopper_extensions", HOPPER_TARGETS),
+];
 
 fn main() {
     println!("cargo::rerun-if-changed=kernels");
@@ -25,7 +35,7 @@ fn main() {
     let optional = named.as_ref().is_none_or(|path| path.is_empty());
     let mut missing = false;
 
-    for (name, targets) in [("portable", PORTABLE_TARGETS), ("hopper", HOPPER_TARGETS), ("vector", VECTOR_TARGETS)] {
+    for (name, targets) in SOURCES {
         let fatbin = out.join(format!("{name}.fatbin"));
         let mut nvcc = Command::new(named.as_deref().unwrap_or("nvcc".as_ref()));
         nvcc.args(["-std=c++20", "--fatbin", "-Xfatbin=-compress-all", "--threads=0", "--Werror=all-warnings"]);

@@ -143,7 +143,9 @@ def main() -> None:
     options = parser.parse_args()
     if options.child:
         work, n = options.work[0], options.sizes[0]
-        print(time_products(n) if work == "numpy" else time_factorisation(Lapack(options.lapack), FACTORISATIONS[work], n))
+        print(
+            time_products(n) if work == "numpy" else time_factorisation(Lapack(options.lapack), FACTORISATIONS[work], n)
+        )
         return
     if not options.blas:
         parser.error("name at least one BLAS library")

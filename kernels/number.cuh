@@ -24,6 +24,7 @@ __device__ inline bool equals(Scalar x, double real) { return x.re == real && x.
 
 template <class R> __device__ Complex<R> operator+(Complex<R> a, Complex<R> b) { return {a.re + b.re, a.im + b.im}; }
 template <class R> __device__ Complex<R> operator-(Complex<R> a, Complex<R> b) { return {a.re - b.re, a.im - b.im}; }
+template <class R> __device__ Complex<R> operator-(Complex<R> a) { return {-a.re, -a.im}; }
 template <class R> __device__ Complex<R> operator*(Complex<R> a, R b) { return {a.re * b, a.im * b}; }
 template <class R> __device__ Complex<R> operator/(Complex<R> a, R b) { return {a.re / b, a.im / b}; }
 

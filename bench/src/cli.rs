@@ -38,6 +38,9 @@ GPU suites:
   resident-large     ... gemv, symv, spmv, trmv and trsv at n = 16384
   resident-level2    ... the rest of Level 2, and smaller sizes
   resident-level1    ... Level 1
+  resident-batches   ... strided batches of sizes 4 to 64
+  resident-halves    ... sbgemm and shgemm
+  resident-bnnm      ... bnnm, beside the int8 product
   portable           ... gemm on the portable kernels
   accuracy           sgemm's worst error on four kinds of data, beside cuBLAS's
   routing            The automatic route, once warm, beside the better forced route

@@ -21,6 +21,8 @@ pub enum Goal {
     EachBelowCeiling(f64),
     /// The ratio of every case that runs slower than `tflops`.
     EachUnless { ratio: f64, tflops: f64 },
+    /// The ratio of every case that moves less than 90% of so many GB/s, counting an updated output twice.
+    EachBelowBandwidth { ratio: f64, bandwidth: f64 },
     /// Every rate.
     Tflops(f64),
     /// Every bandwidth, as a share of the best that any library reached in the suite's dgemv.
@@ -79,6 +81,10 @@ impl Floor {
                 row.ceiling.is_some_and(|fraction| fraction >= AT_CEILING)
             }
             Goal::EachUnless { tflops, .. } => row.tflops().is_some_and(|rate| rate >= tflops),
+            Goal::EachBelowBandwidth { bandwidth, .. } => row.seconds().is_some_and(|seconds| {
+                let ((read, written), passes) = (row.case.bytes(), if row.case.beta().norm() == 0.0 { 1 } else { 2 });
+                (read + passes * written) as f64 / seconds >= AT_CEILING * bandwidth * 1e9
+            }),
             _ => false,
         };
         let figures = covered().filter(|row| !is_excused(row)).filter_map(figure);
@@ -94,6 +100,11 @@ impl Floor {
             Goal::EachUnless { ratio, tflops } => {
                 (ratio, figures.reduce(f64::min), format!("none under {ratio:.2}x unless it reaches {tflops} TFLOP/s"))
             }
+            Goal::EachBelowBandwidth { ratio, bandwidth } => (
+                ratio,
+                figures.reduce(f64::min),
+                format!("none under {ratio:.2}x unless it moves 90% of {bandwidth} GB/s"),
+            ),
             Goal::Tflops(tflops) => (tflops, figures.reduce(f64::min), format!("{tflops} TFLOP/s")),
             Goal::ShareOfDgemv(share) => (share, figures.reduce(f64::min), format!("{share} of dgemv's bandwidth")),
         };

@@ -45,6 +45,11 @@ impl Row {
         self.scores[0].seconds.map(|seconds| self.case.flops() / seconds / 1e12)
     }
 
+    /// tileblas's time.
+    pub fn seconds(&self) -> Option<f64> {
+        self.scores[0].seconds
+    }
+
     /// tileblas's rate in Level 1 or 2, in GB/s.
     pub fn bandwidth(&self) -> Option<f64> {
         self.scores[0].seconds.map(|seconds| self.work(Mode::Resident).0 / seconds)

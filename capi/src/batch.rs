@@ -116,12 +116,12 @@ routines! {
         layout: Layout, transa: Trans, transb: Trans, m: Size, n: Size, k: Size,
         alpha: Scalar, a: In, lda: Stride, stridea: Int, b: In, ldb: Stride, strideb: Int,
         beta: Scalar, c: Out, ldc: Stride, stridec: Stride, batch_size: Stride,
-    ) -> Nothing, for [cblas fortran] {
+    ) -> Nothing, for [cblas cuda fortran] |on| {
         let (a, b) = (op(layout, transa, (m, k), a, lda)?, op(layout, transb, (k, n), b, ldb)?);
         let c = outputs(matrix_mut(layout, (m, n), c, ldc)?, stridec, batch_size)?;
         let len = c.as_ref().len();
         let (a, b) = (BatchRef::from_raw_strided(a, stridea, len), BatchRef::from_raw_strided(b, strideb, len));
-        tileblas::gemm_batch(alpha, a, b, beta, c)?
+        on.gemm_batch(alpha, a, b, beta, c)?
     }
 
     /// trsm on batch_size pairs of matrices, each a stride after the one before
@@ -130,10 +130,10 @@ routines! {
     ](
         layout: Layout, side: Side, uplo: Uplo, transa: Trans, diag: Diag, m: Size, n: Size,
         alpha: Scalar, a: In, lda: Stride, stridea: Int, b: Out, ldb: Stride, strideb: Stride, batch_size: Stride,
-    ) -> Nothing, for [cblas fortran] {
+    ) -> Nothing, for [cblas cuda fortran] |on| {
         let a = op(layout, transa, square(side, m, n), a, lda)?;
         let b = outputs(matrix_mut(layout, (m, n), b, ldb)?, strideb, batch_size)?;
         let a = BatchRef::from_raw_strided(a, stridea, b.as_ref().len());
-        tileblas::trsm_batch(side, transa.triangle(uplo), diag, alpha, a, b)?
+        on.trsm_batch(side, transa.triangle(uplo), diag, alpha, a, b)?
     }
 }

@@ -8,9 +8,29 @@ use tileblas::GpuError;
 use crate::arguments::Refusal;
 
 /// The argument that is refused with status −1, −2 and so on.
-const ARGUMENTS: [&str; 17] = [
-    "layout", "side", "uplo", "trans", "transa", "transb", "diag", "m", "n", "k", "lda", "ldb", "ldc", "kl", "ku",
-    "incx", "incy",
+const ARGUMENTS: [&str; 22] = [
+    "layout",
+    "side",
+    "uplo",
+    "trans",
+    "transa",
+    "transb",
+    "diag",
+    "m",
+    "n",
+    "k",
+    "lda",
+    "ldb",
+    "ldc",
+    "kl",
+    "ku",
+    "incx",
+    "incy",
+    "strideb",
+    "stridec",
+    "batch_size",
+    "a_offset",
+    "b_offset",
 ];
 
 /// The cause of status 1, 2 and so on.

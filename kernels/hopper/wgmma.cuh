@@ -16,6 +16,13 @@ struct Descriptor {
         return later;
     }
 
+    // The same for lines of 128 bytes, swizzled in groups of eight.
+    __device__ Descriptor swizzled() const {
+        Descriptor lines = *this;
+        lines.high = 8 * 128 / 16 | 1 << 30;
+        return lines;
+    }
+
     __device__ uint64_t bits() const { return uint64_t(high) << 32 | low; }
 };
 

@@ -2,7 +2,7 @@
 //!
 //! Small members share the CPU's threads. Any other is a call of its own, and runs wherever that is fastest.
 
-use super::Call;
+use super::{Call, Cpu, On, Target};
 use crate::cpu::level3::{self, Products, Solves};
 use crate::error::{Error, agree};
 use crate::matrix::{BatchMut, BatchRef, Diag, Scalar, Side, Uplo};
@@ -27,14 +27,7 @@ pub fn gemm_batch<T: Scalar>(
     beta: T,
     c: BatchMut<'_, T>,
 ) -> Result<(), Error> {
-    agree("the members of A and of B", a.len(), b.len())?;
-    agree("the members of A and of C", a.len(), c.as_ref().len())?;
-    // SAFETY: each member is lent to one call at a time.
-    let member = |index| Call::gemm(alpha, a.get(index), b.get(index), beta, unsafe { c.lend(index) });
-    run("?gemm_batch", a.len(), &member, &|shape| {
-        // SAFETY: C is ours, and no member is lent.
-        unsafe { level3::product_batch(shape, Products { alpha, a, b, beta, c: c.as_ref() }) }
-    })
+    On(Cpu).gemm_batch(alpha, a, b, beta, c)
 }
 
 /// `Bᵢ ← α Aᵢ⁻¹ Bᵢ`, or `α Bᵢ Aᵢ⁻¹` from the right, for each member. `uplo` describes the views, after any transpose.
@@ -55,33 +48,82 @@ pub fn trsm_batch<T: Scalar>(
     a: BatchRef<'_, T>,
     b: BatchMut<'_, T>,
 ) -> Result<(), Error> {
-    agree("the members of A and of B", a.len(), b.as_ref().len())?;
-    // SAFETY: each member is lent to one call at a time.
-    let member = |index| Call::trsm(side, uplo, diag, alpha, a.get(index), unsafe { b.lend(index) });
-    let (a, b, uplo) = match side {
-        Side::Left => (a, b.as_ref(), uplo),
-        Side::Right => (a.transposed(), b.as_ref().transposed(), uplo.flipped()),
-    };
-    // SAFETY: B is ours, and no member is lent.
-    run("?trsm_batch", a.len(), &member, &|shape| unsafe {
-        if alpha == T::ZERO {
-            level3::product_batch(shape, Products { alpha, a, b, beta: T::ZERO, c: b });
-        } else {
-            level3::solve_batch(shape, Solves { alpha, a, uplo, diag, b });
-        }
-    })
+    On(Cpu).trsm_batch(side, uplo, diag, alpha, a, b)
 }
 
-/// The first member speaks for all: its shapes are checked, and it decides the route.
-fn run<'a, T: Scalar>(
-    routine: &'static str,
-    len: usize,
-    member: &dyn Fn(usize) -> Result<Call<'a, T>, Error>,
-    together: &dyn Fn(Shape),
-) -> Result<(), Error> {
-    let first: Option<Problem<'a, T>> = if len > 0 { member(0)?.problem } else { None };
-    if first.is_some_and(|first| !route::run_together(routine, first, len, together)) {
-        (0..len).try_for_each(|index| Ok::<_, Error>(member(index)?.run()?))?;
+/// On a stream, the members must be evenly spaced.
+impl<B: Target> On<B> {
+    /// As [`gemm_batch`].
+    pub fn gemm_batch<T: Scalar>(
+        self,
+        alpha: T,
+        a: BatchRef<'_, T>,
+        b: BatchRef<'_, T>,
+        beta: T,
+        c: BatchMut<'_, T>,
+    ) -> Result<B::Out<()>, Error> {
+        agree("the members of A and of B", a.len(), b.len())?;
+        agree("the members of A and of C", a.len(), c.as_ref().len())?;
+        // SAFETY: each member is lent to one call at a time.
+        let member = |index| Call::gemm(alpha, a.get(index), b.get(index), beta, unsafe { c.lend(index) });
+        self.run_batch("?gemm_batch", [a, b, c.as_ref()], &member, &|shape| {
+            // SAFETY: C is ours, and no member is lent.
+            unsafe { level3::product_batch(shape, Products { alpha, a, b, beta, c: c.as_ref() }) }
+        })
     }
-    Ok(())
+
+    /// As [`trsm_batch`].
+    pub fn trsm_batch<T: Scalar>(
+        self,
+        side: Side,
+        uplo: Uplo,
+        diag: Diag,
+        alpha: T,
+        a: BatchRef<'_, T>,
+        b: BatchMut<'_, T>,
+    ) -> Result<B::Out<()>, Error> {
+        agree("the members of A and of B", a.len(), b.as_ref().len())?;
+        // SAFETY: each member is lent to one call at a time.
+        let member = |index| Call::trsm(side, uplo, diag, alpha, a.get(index), unsafe { b.lend(index) });
+        let (a, b, uplo) = match side {
+            Side::Left => (a, b.as_ref(), uplo),
+            Side::Right => (a.transposed(), b.as_ref().transposed(), uplo.flipped()),
+        };
+        // SAFETY: B is ours, and no member is lent.
+        self.run_batch("?trsm_batch", [a, b, b], &member, &|shape| unsafe {
+            if alpha == T::ZERO {
+                level3::product_batch(shape, Products { alpha, a, b, beta: T::ZERO, c: b });
+            } else {
+                level3::solve_batch(shape, Solves { alpha, a, uplo, diag, b });
+            }
+        })
+    }
+
+    /// The first member speaks for all: its shapes are checked, and it decides the route.
+    fn run_batch<'a, T: Scalar>(
+        self,
+        routine: &'static str,
+        operands: [BatchRef<'_, T>; 3],
+        member: &dyn Fn(usize) -> Result<Call<'a, T>, Error>,
+        together: &dyn Fn(Shape),
+    ) -> Result<B::Out<()>, Error> {
+        let len = operands[0].len();
+        let first: Option<Problem<'a, T>> = if len > 0 { member(0)?.problem } else { None };
+        match (first, self.0.stream()) {
+            (None, _) => {}
+            (Some(first), None) => {
+                if !route::run_together(routine, first, len, together) {
+                    (0..len).try_for_each(|index| Ok::<_, Error>(member(index)?.run()?))?;
+                }
+            }
+            // SAFETY: a target's stream is live, and its operands stay borrowed until that has run them.
+            (Some(first), Some(stream)) => unsafe {
+                let strides = operands.map(|batch| batch.stride().expect("the members are evenly spaced"));
+                if !route::enqueue_together(routine, first, strides, len, stream)? {
+                    (0..len).try_for_each(|index| Ok::<_, Error>(member(index)?.enqueue(stream)?))?;
+                }
+            },
+        }
+        Ok(self.0.done())
+    }
 }

@@ -1,10 +1,12 @@
-//! Products of 16-bit and 8-bit numbers. They always run on the CPU.
+//! Products of 16-bit and 8-bit numbers. They run on the CPU, unless they are queued on a stream.
 
 use half::{bf16, f16};
 
+use super::{Cpu, On, Target};
 use crate::cpu::narrow;
 pub use crate::cpu::narrow::Quantisation;
 use crate::error::{Error, agree};
+use crate::gpu::{self, Narrow};
 use crate::log::{self, Entry, Route};
 use crate::matrix::{MatMut, MatRef, Precision};
 
@@ -28,14 +30,12 @@ pub fn sbgemm(
     beta: f32,
     c: MatMut<'_, f32>,
 ) -> Result<(), Error> {
-    let changes_nothing = beta == 1.0 && (alpha == 0.0 || a.cols() == 0);
-    run("sbgemm", a, b, c, changes_nothing, |c| narrow::bf16_product(alpha, a, b, beta, c))
+    On(Cpu).sbgemm(alpha, a, b, beta, c)
 }
 
 /// `C ← α A B + β C`, with products and sums in `f32`. `β = 0` overwrites C, and with `α = 0` A and B are not read.
 pub fn shgemm(alpha: f32, a: MatRef<'_, f16>, b: MatRef<'_, f16>, beta: f32, c: MatMut<'_, f32>) -> Result<(), Error> {
-    let changes_nothing = beta == 1.0 && (alpha == 0.0 || a.cols() == 0);
-    run("shgemm", a, b, c, changes_nothing, |c| narrow::f16_product(alpha, a, b, beta, c))
+    On(Cpu).shgemm(alpha, a, b, beta, c)
 }
 
 /// The quantised product of an m×k A and a k×n B, in exact integer arithmetic:
@@ -52,28 +52,84 @@ pub fn shgemm(alpha: f32, a: MatRef<'_, f16>, b: MatRef<'_, f16>, beta: f32, c: 
 /// # Ok::<(), tileblas::Error>(())
 /// ```
 pub fn bnnm(a: MatRef<'_, u8>, b: MatRef<'_, u8>, c: MatMut<'_, u8>, quantisation: Quantisation) -> Result<(), Error> {
-    run("bnnm", a, b, c, false, |c| narrow::bnnm(a, b, c, quantisation))
+    On(Cpu).bnnm(a, b, c, quantisation)
 }
 
-fn run<'c, In: Copy, Out: Copy>(
-    routine: &'static str,
-    a: MatRef<'_, In>,
-    b: MatRef<'_, In>,
-    c: MatMut<'c, Out>,
-    changes_nothing: bool,
-    compute: impl FnOnce(MatMut<'c, Out>),
-) -> Result<(), Error> {
-    let (m, n, k) = (c.rows(), c.cols(), a.cols());
-    agree("the rows of the product and of C", a.rows(), m)?;
-    agree("the columns of the product and of C", b.cols(), n)?;
-    agree("the inner dimensions of the factors", k, b.rows())?;
-    if m > 0 && n > 0 && !changes_nothing {
-        let start = log::start();
-        compute(c);
-        if let Some(start) = start {
-            let flops = 2.0 * m as f64 * n as f64 * k as f64;
-            Entry { routine, precision: Precision::S, shape: &[m, n, k], flops }.record(start, Route::Cpu, &"CPU only");
-        }
+/// On a stream, the dimensions and strides must be below 2³¹.
+impl<B: Target> On<B> {
+    /// As [`sbgemm`].
+    pub fn sbgemm(
+        self,
+        alpha: f32,
+        a: MatRef<'_, bf16>,
+        b: MatRef<'_, bf16>,
+        beta: f32,
+        c: MatMut<'_, f32>,
+    ) -> Result<B::Out<()>, Error> {
+        self.run_narrow("sbgemm", Narrow::Bfloat16 { alpha, beta }, a, b, c, |c| {
+            narrow::bf16_product(alpha, a, b, beta, c)
+        })
     }
-    Ok(())
+
+    /// As [`shgemm`].
+    pub fn shgemm(
+        self,
+        alpha: f32,
+        a: MatRef<'_, f16>,
+        b: MatRef<'_, f16>,
+        beta: f32,
+        c: MatMut<'_, f32>,
+    ) -> Result<B::Out<()>, Error> {
+        self.run_narrow("shgemm", Narrow::Float16 { alpha, beta }, a, b, c, |c| {
+            narrow::f16_product(alpha, a, b, beta, c)
+        })
+    }
+
+    /// As [`bnnm`].
+    pub fn bnnm(
+        self,
+        a: MatRef<'_, u8>,
+        b: MatRef<'_, u8>,
+        c: MatMut<'_, u8>,
+        quantisation: Quantisation,
+    ) -> Result<B::Out<()>, Error> {
+        self.run_narrow("bnnm", Narrow::Bytes(quantisation), a, b, c, |c| narrow::bnnm(a, b, c, quantisation))
+    }
+
+    fn run_narrow<'c, In: Copy, Out: Copy>(
+        self,
+        routine: &'static str,
+        kind: Narrow,
+        a: MatRef<'_, In>,
+        b: MatRef<'_, In>,
+        c: MatMut<'c, Out>,
+        on_cpu: impl FnOnce(MatMut<'c, Out>),
+    ) -> Result<B::Out<()>, Error> {
+        let (m, n, k) = (c.rows(), c.cols(), a.cols());
+        agree("the rows of the product and of C", a.rows(), m)?;
+        agree("the columns of the product and of C", b.cols(), n)?;
+        agree("the inner dimensions of the factors", k, b.rows())?;
+        let changes_nothing = match kind {
+            Narrow::Bfloat16 { alpha, beta } | Narrow::Float16 { alpha, beta } => {
+                beta == 1.0 && (alpha == 0.0 || k == 0)
+            }
+            Narrow::Bytes(_) => false,
+        };
+        if m > 0 && n > 0 && !changes_nothing {
+            let start = log::start();
+            let (route, why) = if let Some(stream) = self.0.stream() {
+                // SAFETY: a target's stream is live, and its operands stay borrowed until that has run them.
+                unsafe { gpu::enqueue_narrow(kind, a, b, c.as_ref(), stream) }?;
+                (Route::Gpu, log::QUEUED)
+            } else {
+                on_cpu(c);
+                (Route::Cpu, "CPU only")
+            };
+            if let Some(start) = start {
+                let flops = 2.0 * m as f64 * n as f64 * k as f64;
+                Entry { routine, precision: Precision::S, shape: &[m, n, k], flops }.record(start, route, &why);
+            }
+        }
+        Ok(self.0.done())
+    }
 }

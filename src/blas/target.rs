@@ -1,11 +1,13 @@
 //! Where a routine of Level 1 or 2 runs. Its checks and quick returns are the same everywhere.
 
+use std::ffi::c_void;
+
 use crate::cpu::level1;
 use crate::cpu::level2::{self, Rank};
 use crate::matrix::{Diag, Operand, Scalar, Uplo, VecMut, VecRef};
 use crate::problem::{Action, Symmetry};
 
-/// The routines of Levels 1 and 2, as methods that compute on a target.
+/// The routines of Levels 1 and 2, the batches and the narrow products, as methods that compute on a target.
 #[doc(hidden)]
 #[derive(Clone, Copy)]
 pub struct On<B>(pub B);
@@ -26,6 +28,8 @@ macro_rules! kernels {
             /// Whether calls are queued on a GPU.
             const QUEUES: bool;
 
+            /// The stream that calls are queued on, if they are.
+            fn stream(self) -> Option<*mut c_void>;
             /// A call that has nothing to do.
             fn done(self) -> Self::Out<()>;
             /// A sum that has no terms, and so is `value`.
@@ -46,6 +50,11 @@ macro_rules! kernels {
         impl Target for Cpu {
             type Out<R> = R;
             const QUEUES: bool = false;
+
+            #[inline(always)]
+            fn stream(self) -> Option<*mut c_void> {
+                None
+            }
 
             #[inline(always)]
             fn done(self) {}

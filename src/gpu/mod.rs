@@ -1,10 +1,13 @@
 //! Level 3 on the GPU: a problem is [planned](plan), and the plan is run by the [pipeline] or queued on a stream.
 
 mod arguments;
+mod batch;
 mod copy;
 mod cuda;
 mod device;
 mod error;
+mod extension;
+mod narrow;
 mod offload;
 mod pipeline;
 mod plan;
@@ -15,8 +18,10 @@ mod staging;
 mod startup;
 mod vector;
 
+pub use batch::enqueue_batch;
 pub use cuda::{ProgramCuda, Rates, program_cuda};
 pub use error::GpuError;
+pub use narrow::{Narrow, enqueue_narrow};
 pub use offload::{Unfinished, offload};
 pub use resident::{enqueue, holds_an_operand, run_resident};
 pub use startup::{Gpu, Status, describe, give_up, start, start_and_wait, status};

@@ -11,7 +11,7 @@ use crate::problem::Problem;
 use crate::threads;
 
 /// The most scratch that one call takes. Larger products repack their operands, at a cost of a few percent.
-const SCRATCH_BYTES: usize = 2 << 30;
+pub(super) const SCRATCH_BYTES: usize = 2 << 30;
 
 /// Queues a problem on one of the program's streams.
 ///

@@ -92,6 +92,11 @@ impl<'a, T: Scalar> BatchRef<'a, T> {
         Self { model: self.model.conjugated(), ..self }
     }
 
+    /// The elements from one member to the next, unless they are listed.
+    pub(crate) fn stride(&self) -> Option<isize> {
+        if let Starts::Strided(stride) = self.starts { Some(stride) } else { None }
+    }
+
     /// The address of a member's first element. Panics if there is no such member.
     #[inline(always)]
     pub(crate) fn start(&self, index: usize) -> *const T {

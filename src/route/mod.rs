@@ -16,7 +16,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicUsize};
 use std::time::Instant;
 
-pub use self::batch::run_together;
+pub use self::batch::{enqueue_together, run_together};
 use self::reason::Reason;
 use crate::gpu::{self, Gpu, GpuError, Status, Unfinished};
 use crate::log::{self, Entry, Route};

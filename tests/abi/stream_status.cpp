@@ -23,6 +23,11 @@ SCENARIO(a_bad_argument_is_named) {
     REQUIRE(message(gemm(1, 1, CBLAS_TRANSPOSE(0))) == "the argument transb is not valid");
     const int status = tileblas_cuda_zherk(nullptr, CblasRowMajor, CblasLower, CblasTrans, 1, 1, 1, &a, 1, 0, &c, 1);
     REQUIRE(message(status) == "the argument trans is not valid");
+    const int batch = tileblas_cuda_dgemm_batch_strided(nullptr, CblasColMajor, CblasNoTrans, CblasNoTrans, 1, 1, 1, 1,
+                                                        &a, 1, 0, &a, 1, 0, 0, &c, 1, 0, 2);
+    REQUIRE(message(batch) == "the argument stridec is not valid");
+    const int bytes = tileblas_cuda_bnnm(nullptr, 0, 0, 0, nullptr, 256, 1, nullptr, 0, 1, nullptr, 0, 1, 1);
+    REQUIRE(message(bytes) == "the argument a_offset is not valid");
     REQUIRE(c == 7);
 }
 
@@ -32,6 +37,6 @@ SCENARIO(host_memory_is_refused) {
 }
 
 SCENARIO(every_number_has_a_message) {
-    for (const int status : {INT_MIN, -18, 500, 2000, INT_MAX}) REQUIRE(message(status) == "unknown status");
+    for (const int status : {INT_MIN, -23, 500, 2000, INT_MAX}) REQUIRE(message(status) == "unknown status");
     REQUIRE(message(1719) == "the CUDA driver failed with error 719");
 }

@@ -91,6 +91,11 @@ bool gpu_is_forced() {
     return device && strcasecmp(device, "gpu") == 0;
 }
 
+bool has_stream_form(const Routine &extension) {
+    const std::string &name = extension.name;
+    return name.ends_with("_strided") || name.ends_with("bnnm") || name == "sbgemm" || name == "shgemm";
+}
+
 enum Verdict { Passed, Failed, Skipped };
 
 Verdict run(const Options &options, const Library &library, const Test &test) {
@@ -99,7 +104,7 @@ Verdict run(const Options &options, const Library &library, const Test &test) {
     const bool is_helper = routine.stem == "cabs1" || routine.stem == "lsame" || routine.stem == "xerbla_array";
     const bool runs_on_gpu = options.cuda ? !is_helper : routine.level == 3;
     if (memory == Memory::Gpu && (!runs_on_gpu || aspect.demands & (HostMemory | CpuArithmetic))) return Skipped;
-    if (memory == Memory::Gpu && routine.is(Extension)) return Skipped;
+    if (memory == Memory::Gpu && routine.is(Extension) && !(options.cuda && has_stream_form(routine))) return Skipped;
     if (gpu_is_forced() && routine.level == 3 && aspect.demands & CpuArithmetic) return Skipped;
 
     std::vector<Symbol> present;

@@ -39,7 +39,9 @@ def earn_the_gpu():
 class Run:
     def __init__(self, program, **settings):
         environment = {**os.environ, "LD_PRELOAD": LIBRARY, "TILEBLAS_LOG": "calls"}
-        environment |= {name if name.isupper() else f"TILEBLAS_{name.upper()}": value for name, value in settings.items()}
+        environment |= {
+            name if name.isupper() else f"TILEBLAS_{name.upper()}": value for name, value in settings.items()
+        }
         command = [sys.executable, "-W", "ignore", "-c", PRELUDE + textwrap.dedent(program)]
         done = subprocess.run(command, env=environment, capture_output=True, text=True, timeout=60, check=False)
         assert done.returncode == 0, done.stderr[-3000:]

@@ -10,8 +10,7 @@ from conftest import LIBRARY, Run
 
 ROOT = Path(__file__).parents[2]
 
-# Small integers keep every sum exact. `work` queues one call of each kind that takes scratch, and gives their outputs.
-PRELUDE = """
+CALLS = """
         import torch
         LOWER, UPPER, ROW, COLUMN, PLAIN, TRANS, UNIT = 122, 121, 101, 102, 111, 112, 132
 
@@ -26,7 +25,12 @@ PRELUDE = """
 
         def integers(*shape):
             return torch.randint(-2, 3, shape, device="cuda").double()
+"""
 
+# Small integers keep every sum exact. `work` queues one call of each kind that takes scratch, and gives their outputs.
+PRELUDE = (
+    CALLS
+    + """
         n = 5201
         a, x = integers(n, n), integers(n)
 
@@ -45,6 +49,7 @@ PRELUDE = """
             expected = (a * a).sum().reshape(1), (a.tril() + a.tril(-1).T) @ x, unit.T @ (unit @ x), x
             assert [torch.equal(*pair) for pair in zip(outputs, expected)] == [True] * 4
 """
+)
 
 
 def test_first_calls_can_be_captured_and_replayed_after_idling(run: type[Run]) -> None:

@@ -1,9 +1,9 @@
-//! The suites of the routines that the standard lacks. All run on the CPU.
+//! The suites of the routines that the standard lacks.
 
 use anyhow::Result;
 
 use super::{Contents, expand_all};
-use crate::floor::Goal::{Each, EachBelowCeiling, Mean};
+use crate::floor::Goal::{Each, EachBelowBandwidth, EachBelowCeiling, Mean};
 use crate::mode::Mode;
 
 const COPIES: &[&str] = &[
@@ -24,6 +24,18 @@ const HALVES: &[&str] = &["sbgemm,shgemm:64,256,1000,2000,4000x8x1000", "sbgemm,
 
 const BNNM: &[&str] = &["bnnm:256,500,1000,2000"];
 
+/// Each array is larger than an H100's cache, or nearly.
+const RESIDENT_BATCHES: &[&str] = &[
+    "gemm_batch_strided:4x4x4x500000,8x8x8x150000,13x13x13x50000,16x16x16x40000,24x24x24x16000",
+    "gemm_batch_strided:32x32x32x10000,48x48x48x4000,64x64x64x2500",
+    "trsm_batch_strided:4x4x500000,8x8x150000,13x13x50000,16x16x40000,32x32x10000,64x64x2500",
+];
+
+/// What an H100 SXM reads in dgemv, in GB/s.
+const H100_BANDWIDTH: f64 = 3100.0;
+
+const RESIDENT_HALVES: &[&str] = &["sbgemm,shgemm:4096,4099,8192:overwrite", "sbgemm:4096:NN,NT,TN,TT"];
+
 /// The suite of that name, if there is one.
 pub fn suite(name: &str) -> Result<Option<(Mode, Contents)>> {
     let (mode, patterns, floors) = match name {
@@ -34,6 +46,15 @@ pub fn suite(name: &str) -> Result<Option<(Mode, Contents)>> {
         "halves" => (Mode::MklAvx2, HALVES, vec![Each(1.0).for_all()]),
         "bnnm" => (Mode::Sgemm, BNNM, vec![Each(if has_vnni() { 3.0 } else { 1.5 }).for_all()]),
         "bnnm-avx2" => (Mode::SgemmAvx2, BNNM, vec![Each(1.5).for_all()]),
+        "resident-batches" => {
+            let goal = EachBelowBandwidth { ratio: 1.5, bandwidth: H100_BANDWIDTH };
+            (Mode::Resident, RESIDENT_BATCHES, vec![goal.for_all()])
+        }
+        "resident-halves" => {
+            let odd = Each(3.0).for_some("4099", |case| case.largest_size() == 4099);
+            (Mode::Resident, RESIDENT_HALVES, vec![Each(0.9).for_all(), odd])
+        }
+        "resident-bnnm" => (Mode::Resident, &["bnnm:4096,8192"][..], vec![Each(0.8).for_all()]),
         _ => return Ok(None),
     };
     Ok(Some((mode, (expand_all(patterns)?, floors))))

@@ -48,7 +48,7 @@ enum Returns {
 /// A function with its arguments.
 pub struct Call {
     function: Function,
-    words: Vec<u64>,
+    pub words: Vec<u64>,
     /// A float is passed as the low half of a double's bits.
     floats: Vec<f64>,
     /// The arguments that are passed by reference.

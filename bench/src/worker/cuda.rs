@@ -106,10 +106,19 @@ impl Gpu {
         Ok(())
     }
 
-    /// What a reduction has left.
-    pub fn fetch_result(&self) -> Result<[u8; RESULT_BYTES]> {
-        let mut bytes = [0; RESULT_BYTES];
-        checked!(self.driver, cuMemcpyDtoH_v2(bytes.as_mut_ptr() => *mut u8, self.result => u64, bytes.len() => usize));
+    /// Copies bytes to a new allocation.
+    pub fn keep(&self, bytes: &[u8]) -> Result<u64> {
+        let mut address = 0;
+        checked!(self.driver, cuMemAlloc_v2(&mut address => *mut u64, bytes.len() => usize));
+        checked!(self.driver, cuMemcpyHtoD_v2(address => u64, bytes.as_ptr() => *const u8, bytes.len() => usize));
+        checked!(self.driver, cuCtxSynchronize());
+        Ok(address)
+    }
+
+    /// The bytes at an address.
+    pub fn fetch<const N: usize>(&self, address: u64) -> Result<[u8; N]> {
+        let mut bytes = [0; N];
+        checked!(self.driver, cuMemcpyDtoH_v2(bytes.as_mut_ptr() => *mut u8, address => u64, bytes.len() => usize));
         Ok(bytes)
     }
 

@@ -130,6 +130,6 @@ fn cublas_name(case: &Case, api: Api) -> Option<String> {
     Some(match api {
         Api::CublasXt { .. } => format!("cublasXt{name}"),
         _ if is_syrkx => format!("cublas{name}"),
-        _ => format!("cublas{name}_v2"),
+        _ => super::cublas::name(case).unwrap_or_else(|| format!("cublas{name}_v2")),
     })
 }

@@ -4,6 +4,7 @@
 
 mod call;
 mod check;
+mod cublas;
 pub mod cuda;
 mod library;
 mod memory;
@@ -17,6 +18,7 @@ use anyhow::{Context, Result, ensure};
 use num_complex::Complex64;
 
 use crate::blas::{Case, Structure};
+use crate::contender::Api;
 use crate::system;
 use call::Call;
 use cuda::Gpu;
@@ -59,6 +61,8 @@ struct Worker {
 struct Job {
     case: Case,
     call: Call,
+    /// Where cuBLAS leaves its stand-in for bnnm's result.
+    integer_sums: Option<u64>,
     /// How many more calls the data can take.
     calls_left: u64,
     seconds_per_call: f64,
@@ -135,9 +139,11 @@ impl Worker {
         self.fill(&case, Conditioning::Checkable)?;
         self.library.configure(&case)?;
         let on_gpu = self.resident().map(|gpu| [gpu.addresses(&case), vec![gpu.result]].concat());
-        let call = Call::new(function, &case, &on_gpu.unwrap_or_else(|| self.memory.addresses(&case)));
+        let mut call = Call::new(function, &case, &on_gpu.unwrap_or_else(|| self.memory.addresses(&case)));
+        let cublas = self.resident().filter(|_| matches!(self.library.api, Api::Cublas));
+        let integer_sums = cublas.map_or(Ok(None), |gpu| cublas::adapt(&mut call.words, &case, gpu))?;
         let calls_left = if case.routine.structure == Structure::Triangular { CALLS_BEFORE_DRIFT } else { u64::MAX };
-        Ok(Some(Job { case, call, calls_left, seconds_per_call: 0.0 }))
+        Ok(Some(Job { case, call, integer_sums, calls_left, seconds_per_call: 0.0 }))
     }
 
     fn fill(&mut self, case: &Case, conditioning: Conditioning) -> Result<()> {
@@ -164,10 +170,13 @@ impl Worker {
         if let Some(gpu) = self.gpu.as_ref().filter(|_| self.library.api.is_resident()) {
             gpu.download(case, &mut self.memory.arrays_mut(case))?;
             if case.routine.is_reduction() {
-                result = job.call.decode(case, gpu.fetch_result()?);
+                result = job.call.decode(case, gpu.fetch(gpu.result)?);
             }
         }
-        let error = check::worst_error(case, &expected, &self.memory.arrays(case), result);
+        let error = match job.integer_sums.zip(self.gpu.as_ref()) {
+            Some((sums, gpu)) => cublas::integer_error(case, &self.memory.arrays(case), gpu, sums)?,
+            None => check::worst_error(case, &expected, &self.memory.arrays(case), result),
+        };
         job.seconds_per_call = seconds;
         Ok(Checked { seconds, error, is_right: error <= check::tolerance(case) })
     }

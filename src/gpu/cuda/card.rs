@@ -5,8 +5,10 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Mutex, OnceLock, PoisonError};
 
 use cudarc::driver::sys::{self, CUcontext, CUdevice, CUdevice_attribute as Attribute, CUstream};
+use once_cell::sync::OnceCell;
 
 use super::driver::{Entered, Visit, fetch};
+use super::extension_kernels::ExtensionKernels;
 use super::kernels::Kernels;
 use super::lanes::Lanes;
 use super::scratch::Pool;
@@ -29,6 +31,7 @@ pub struct Card {
     pub best: Units,
     pub rates: Rates,
     pub kernels: Kernels,
+    extensions: OnceCell<ExtensionKernels>,
     pub pool: Pool,
     /// Whether we hold our one lasting reference to the primary context.
     retained: AtomicBool,
@@ -68,7 +71,21 @@ impl Card {
         let rates = Rates { single: single * share, double: double * share, multiprocessors: multiprocessors as usize };
 
         let (kernels, pool) = (Kernels::load(device, best)?, Pool::new(device)?);
-        Ok(Self { device, best, rates, kernels, pool, retained: AtomicBool::new(false), lanes: Mutex::new(None) })
+        Ok(Self {
+            device,
+            best,
+            rates,
+            kernels,
+            extensions: OnceCell::new(),
+            pool,
+            retained: AtomicBool::new(false),
+            lanes: Mutex::new(None),
+        })
+    }
+
+    /// The first call loads them, into its context.
+    pub fn extension_kernels(&self, _context: &Entered) -> Result<&ExtensionKernels, GpuError> {
+        self.extensions.get_or_try_init(|| ExtensionKernels::load(self.device, self.best))
     }
 
     /// Its name, its memory and the kernels that run on it.

@@ -73,11 +73,7 @@ impl Kernels {
                     solve: kernel(portable, format!("solve_{letter}"))?,
                 };
                 if units == Units::Tensor {
-                    let limit = CUfunction_attribute::CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES;
-                    // SAFETY: the handles are live.
-                    check(unsafe {
-                        sys::cuKernelSetAttribute(limit, PIPELINE_SHARED_BYTES as i32, family.multiply, device)
-                    })?;
+                    allow_shared(family.multiply, device, PIPELINE_SHARED_BYTES)?;
                 }
                 if units == Units::Tensor && precision.is_double() {
                     let multiply = kernel(source, format!("multiply_direct_{letter}"))?;
@@ -155,6 +151,13 @@ pub(super) unsafe fn launch(
     };
     // SAFETY: each kernel takes the one structure, and the driver accepts a library's kernel for a function.
     check(unsafe { sys::cuLaunchKernelEx(&config, function.cast(), (&raw mut arguments).cast(), null_mut()) })
+}
+
+/// Lets a kernel ask for more shared memory than the usual 48 KiB.
+pub(super) fn allow_shared(kernel: CUkernel, device: CUdevice, bytes: usize) -> Result<(), GpuError> {
+    let limit = CUfunction_attribute::CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES;
+    // SAFETY: the handles are live.
+    check(unsafe { sys::cuKernelSetAttribute(limit, bytes as i32, kernel, device) })
 }
 
 /// Loads a kernel into the current context.

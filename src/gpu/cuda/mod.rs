@@ -2,6 +2,7 @@
 
 mod card;
 mod driver;
+mod extension_kernels;
 mod kernels;
 mod lanes;
 mod pointers;
@@ -10,8 +11,10 @@ mod vector_kernels;
 
 pub use card::{Card, Rates};
 pub use driver::{
-    Entered, ProgramCuda, Visit, claim_process, count_devices, is_driver_loaded, is_forked, is_installed, program_cuda,
+    Entered, ProgramCuda, Visit, claim_process, count_devices, fetch, is_driver_loaded, is_forked, is_installed,
+    program_cuda,
 };
+pub use extension_kernels::*;
 pub use kernels::Start;
 pub use lanes::Lanes;
 pub use pointers::Located;

@@ -44,6 +44,10 @@ impl Target for Queue {
     type Out<R> = Queued;
     const QUEUES: bool = true;
 
+    fn stream(self) -> Option<*mut c_void> {
+        Some(self.stream)
+    }
+
     fn done(self) -> Queued {
         Ok(())
     }

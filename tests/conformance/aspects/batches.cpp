@@ -47,8 +47,8 @@ struct Members {
     Value &at(ExactArray &array, Index member, Index i, Index j) const {
         return array.values[starts[member] + matrix.offset(i, j)];
     }
-    void push(Arguments &arguments, const void *address, std::optional<Index> bad_stride = {}) const {
-        arguments.pointer(address).integer(matrix.ld, matrix.least_ld() - 1).integer(stride, bad_stride);
+    void push(Arguments &arguments, Published array, std::optional<Index> bad_stride = {}) const {
+        arguments.array(array).integer(matrix.ld, matrix.least_ld() - 1).integer(stride, bad_stride);
     }
 };
 
@@ -112,7 +112,7 @@ void grouped_product(Tester &t, Trial trial) {
             // Evenly spaced members have a path of their own, which these swaps cut short.
             for (Index swaps = t.random.between(0, 1) * g.count / 4; swaps > 0; --swaps)
                 std::swap(members->starts[t.random.between(0, g.count - 1)], members->starts[swaps]);
-            std::byte *start = array->publish(array == &g.c_array);
+            std::byte *start = array->publish(array == &g.c_array).view();
             for (const Index offset : members->starts) addresses[list].push_back(start + offset * precision.bytes());
             ++list;
         }

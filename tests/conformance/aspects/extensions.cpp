@@ -26,7 +26,7 @@ void imatcopy(Tester &t, Trial trial) {
 
     Arguments arguments(trial.symbol, trial.spoil);
     arguments.option(row_major ? 'R' : 'C', "RC", 101).option(trans, any_transposes, 111);
-    arguments.integer(rows, -1).integer(columns, -1).scalar(precision, alpha).pointer(array.publish(true));
+    arguments.integer(rows, -1).integer(columns, -1).scalar(precision, alpha).array(array.publish(true));
     if (arguments.integer(a.ld, a.least_ld() - 1).integer(b.ld, b.least_ld() - 1).call(t.routine.name)) {
         std::vector<Value> want = array.values;
         rectangle(m, n).for_each([&](Index i, Index j) { want[a.offset(i, j)] = NAN; });
@@ -82,12 +82,13 @@ void bnnm(Tester &t, Trial trial) {
 
     std::vector<std::uint8_t> want(c.own, c.own + c.matrix.span());
     Arguments arguments(trial.symbol, trial.spoil);
-    const auto push = [&](const Bytes &x, std::byte *view, Index offset, std::optional<Index> bad) {
-        arguments.pointer(view + x.start).integer(offset, bad).integer(x.matrix.ld, x.matrix.least_ld() - 1);
+    const auto push = [&](const Bytes &x, bool writable, Index offset, std::optional<Index> bad) {
+        arguments.array({x.region, x.start, writable}).integer(offset, bad);
+        arguments.integer(x.matrix.ld, x.matrix.least_ld() - 1);
     };
     arguments.integer(m, -1).integer(n, -1).integer(k, -1);
-    push(a, a.region.read_only, a_offset, 256), push(b, b.region.read_only, b_offset, -1);
-    push(c, c.region.writable, c_offset, {});
+    push(a, false, a_offset, 256), push(b, false, b_offset, -1);
+    push(c, true, c_offset, {});
     if (arguments.integer(c_mult).call(t.routine.name))
         rectangle(m, n).for_each([&](Index i, Index j) {
             const __int128 scaled = (__int128(sums[i * n + j] + c_offset) * c_mult + (1 << 20)) >> 21;

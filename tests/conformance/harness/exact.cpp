@@ -10,10 +10,10 @@ ExactArray::ExactArray(Precision precision, Index length, Random &random)
     for (Value &value : values) value = precision.round(random.integer());
 }
 
-std::byte *ExactArray::publish(bool writable) {
+Published ExactArray::publish(bool writable) {
     for (std::size_t i = 0; i < values.size(); ++i)
         precision.store(region.own + start + i * precision.bytes(), values[i]);
-    return (writable ? region.writable : region.read_only) + start;
+    return {region, start, writable};
 }
 
 void ExactArray::check(const char *name) const {
@@ -77,6 +77,14 @@ Arguments &Arguments::pointer(const void *address) {
     return *this;
 }
 
+Arguments &Arguments::array(Published array) {
+    const Index bytes = array.region.size - array.start;
+    if (symbol.convention != Convention::Cuda || bytes == 0) return pointer(array.view());
+    spoils(false);
+    frame.output(array.region.own + array.start, bytes, array.start % 16);
+    return *this;
+}
+
 Arguments &Arguments::transposes(std::string letters) {
     if (spoils(true)) letters.back() = '?';
     description += " " + letters;
@@ -110,6 +118,12 @@ Arguments &Arguments::scalars(Precision precision, const std::vector<Value> &val
 
 bool Arguments::call(std::string_view routine) {
     current_call = symbol.name + description;
+    if (symbol.convention == Convention::Cuda) {
+        const int status = frame.call<int>();
+        require(spoiled ? status < 0 && status > -100 : status == 0, "returned the status ", status);
+        frame.fetch();
+        return !spoiled;
+    }
     take_error_report();
     frame.call();
     const ErrorReport report = take_error_report();

@@ -7,13 +7,23 @@
 #include <list>
 #include <optional>
 
+/// The last bytes of a region, as an argument.
+struct Published {
+    const Region &region;
+    Index start;
+    bool writable;
+
+    /// Their address as the library is to see it.
+    std::byte *view() const { return (writable ? region.writable : region.read_only) + start; }
+};
+
 /// What an array should hold, padding included. Its memory ends at a guard page.
 class ExactArray {
   public:
     ExactArray(Precision precision, Index length, Random &random);
 
-    /// Writes the values to memory, and gives their address as the library is to see it.
-    std::byte *publish(bool writable);
+    /// Writes the values to memory.
+    Published publish(bool writable);
     /// Fails unless memory holds the values. A NaN among them stands for anything.
     void check(const char *name) const;
 
@@ -52,6 +62,8 @@ class Arguments {
     Arguments &integer(Index value, std::optional<Index> bad = {});
     Arguments &scalar(Precision precision, Value value);
     Arguments &pointer(const void *address);
+    /// A stream call gets a copy in GPU memory, which is as misaligned as the original.
+    Arguments &array(Published array);
     /// In a list it is the last entry that is bad.
     Arguments &transposes(std::string letters);
     Arguments &integers(std::vector<Index> values, Index bad);

@@ -23,8 +23,9 @@ std::byte *Frame::by_reference(Index alignment) {
 
 Frame &Frame::pointer(const void *address) { return word(reinterpret_cast<std::size_t>(address)); }
 
-Frame &Frame::output(void *address, std::size_t bytes) {
-    return pointer(symbol.convention == Convention::Cuda ? copies.emplace_back(address, bytes).view() : address);
+Frame &Frame::output(void *address, std::size_t bytes, std::size_t before) {
+    if (symbol.convention != Convention::Cuda) return pointer(address);
+    return pointer(copies.emplace_back(static_cast<std::byte *>(address) - before, before + bytes).view() + before);
 }
 
 Frame &Frame::integer(Index value) {
@@ -50,6 +51,10 @@ void Frame::run() const {
     if (symbol.convention != Convention::Cuda) return call();
     const int status = call<int>();
     require(status == 0, "returned the status ", status);
+    fetch();
+}
+
+void Frame::fetch() const {
     for (const GpuCopy &copy : copies) copy.fetch();
 }
 

@@ -19,8 +19,8 @@ class Frame {
     Frame(const Frame &) = delete;
 
     Frame &pointer(const void *address);
-    /// Passes numbers that the routine may write. A stream call gets a copy in GPU memory.
-    Frame &output(void *address, std::size_t bytes);
+    /// Passes numbers that the routine may write. A stream call gets a copy in GPU memory, with so many bytes `before`.
+    Frame &output(void *address, std::size_t bytes, std::size_t before = 0);
     Frame &integer(Index value);
     Frame &option(char letter, int constant);
     Frame &scalar(Precision precision, Value value);
@@ -29,6 +29,8 @@ class Frame {
 
     /// Calls a routine that returns nothing, or on a stream success, and brings its outputs back.
     void run() const;
+    /// Waits for a stream call, and copies its outputs back.
+    void fetch() const;
     /// Calls a function, or the subroutine that stands for it.
     Value call_for_number(Precision result);
     Index call_for_integer();

@@ -29,6 +29,7 @@ std::vector<Symbol> Library::standard_symbols(const Routine &routine) const {
 }
 
 Symbol Library::cuda_symbol(const Routine &routine) const {
-    const std::string name = "tileblas_cuda_" + routine.name;
+    const std::string name =
+        "tileblas_cuda_" + (routine.name.starts_with("tileblas_") ? std::string(routine.stem) : routine.name);
     return {name, Convention::Cuda, false, find(name)};
 }
