@@ -78,40 +78,64 @@ void cblas_sgemm_batch_strided(enum CBLAS_LAYOUT layout, enum CBLAS_TRANSPOSE tr
 
 void cblas_sgemm_batch_strided_64(enum CBLAS_LAYOUT layout, enum CBLAS_TRANSPOSE transa, enum CBLAS_TRANSPOSE transb, int64_t m, int64_t n, int64_t k, float alpha, const float *a, int64_t lda, int64_t stridea, const float *b, int64_t ldb, int64_t strideb, float beta, float *c, int64_t ldc, int64_t stridec, int64_t batch_size);
 
+// Queues cblas_sgemm_batch_strided on a stream, for arrays in GPU memory. 0 is success
+int tileblas_cuda_sgemm_batch_strided(void *stream, enum CBLAS_LAYOUT layout, enum CBLAS_TRANSPOSE transa, enum CBLAS_TRANSPOSE transb, int m, int n, int k, float alpha, const float *a, int lda, int stridea, const float *b, int ldb, int strideb, float beta, float *c, int ldc, int stridec, int batch_size);
+
 // gemm on batch_size sets of matrices, each a stride after the one before
 void cblas_dgemm_batch_strided(enum CBLAS_LAYOUT layout, enum CBLAS_TRANSPOSE transa, enum CBLAS_TRANSPOSE transb, int m, int n, int k, double alpha, const double *a, int lda, int stridea, const double *b, int ldb, int strideb, double beta, double *c, int ldc, int stridec, int batch_size);
 
 void cblas_dgemm_batch_strided_64(enum CBLAS_LAYOUT layout, enum CBLAS_TRANSPOSE transa, enum CBLAS_TRANSPOSE transb, int64_t m, int64_t n, int64_t k, double alpha, const double *a, int64_t lda, int64_t stridea, const double *b, int64_t ldb, int64_t strideb, double beta, double *c, int64_t ldc, int64_t stridec, int64_t batch_size);
+
+// Queues cblas_dgemm_batch_strided on a stream, for arrays in GPU memory. 0 is success
+int tileblas_cuda_dgemm_batch_strided(void *stream, enum CBLAS_LAYOUT layout, enum CBLAS_TRANSPOSE transa, enum CBLAS_TRANSPOSE transb, int m, int n, int k, double alpha, const double *a, int lda, int stridea, const double *b, int ldb, int strideb, double beta, double *c, int ldc, int stridec, int batch_size);
 
 // gemm on batch_size sets of matrices, each a stride after the one before
 void cblas_cgemm_batch_strided(enum CBLAS_LAYOUT layout, enum CBLAS_TRANSPOSE transa, enum CBLAS_TRANSPOSE transb, int m, int n, int k, const void *alpha, const void *a, int lda, int stridea, const void *b, int ldb, int strideb, const void *beta, void *c, int ldc, int stridec, int batch_size);
 
 void cblas_cgemm_batch_strided_64(enum CBLAS_LAYOUT layout, enum CBLAS_TRANSPOSE transa, enum CBLAS_TRANSPOSE transb, int64_t m, int64_t n, int64_t k, const void *alpha, const void *a, int64_t lda, int64_t stridea, const void *b, int64_t ldb, int64_t strideb, const void *beta, void *c, int64_t ldc, int64_t stridec, int64_t batch_size);
 
+// Queues cblas_cgemm_batch_strided on a stream, for arrays in GPU memory. 0 is success
+int tileblas_cuda_cgemm_batch_strided(void *stream, enum CBLAS_LAYOUT layout, enum CBLAS_TRANSPOSE transa, enum CBLAS_TRANSPOSE transb, int m, int n, int k, const void *alpha, const void *a, int lda, int stridea, const void *b, int ldb, int strideb, const void *beta, void *c, int ldc, int stridec, int batch_size);
+
 // gemm on batch_size sets of matrices, each a stride after the one before
 void cblas_zgemm_batch_strided(enum CBLAS_LAYOUT layout, enum CBLAS_TRANSPOSE transa, enum CBLAS_TRANSPOSE transb, int m, int n, int k, const void *alpha, const void *a, int lda, int stridea, const void *b, int ldb, int strideb, const void *beta, void *c, int ldc, int stridec, int batch_size);
 
 void cblas_zgemm_batch_strided_64(enum CBLAS_LAYOUT layout, enum CBLAS_TRANSPOSE transa, enum CBLAS_TRANSPOSE transb, int64_t m, int64_t n, int64_t k, const void *alpha, const void *a, int64_t lda, int64_t stridea, const void *b, int64_t ldb, int64_t strideb, const void *beta, void *c, int64_t ldc, int64_t stridec, int64_t batch_size);
+
+// Queues cblas_zgemm_batch_strided on a stream, for arrays in GPU memory. 0 is success
+int tileblas_cuda_zgemm_batch_strided(void *stream, enum CBLAS_LAYOUT layout, enum CBLAS_TRANSPOSE transa, enum CBLAS_TRANSPOSE transb, int m, int n, int k, const void *alpha, const void *a, int lda, int stridea, const void *b, int ldb, int strideb, const void *beta, void *c, int ldc, int stridec, int batch_size);
 
 // trsm on batch_size pairs of matrices, each a stride after the one before
 void cblas_strsm_batch_strided(enum CBLAS_LAYOUT layout, enum CBLAS_SIDE side, enum CBLAS_UPLO uplo, enum CBLAS_TRANSPOSE transa, enum CBLAS_DIAG diag, int m, int n, float alpha, const float *a, int lda, int stridea, float *b, int ldb, int strideb, int batch_size);
 
 void cblas_strsm_batch_strided_64(enum CBLAS_LAYOUT layout, enum CBLAS_SIDE side, enum CBLAS_UPLO uplo, enum CBLAS_TRANSPOSE transa, enum CBLAS_DIAG diag, int64_t m, int64_t n, float alpha, const float *a, int64_t lda, int64_t stridea, float *b, int64_t ldb, int64_t strideb, int64_t batch_size);
 
+// Queues cblas_strsm_batch_strided on a stream, for arrays in GPU memory. 0 is success
+int tileblas_cuda_strsm_batch_strided(void *stream, enum CBLAS_LAYOUT layout, enum CBLAS_SIDE side, enum CBLAS_UPLO uplo, enum CBLAS_TRANSPOSE transa, enum CBLAS_DIAG diag, int m, int n, float alpha, const float *a, int lda, int stridea, float *b, int ldb, int strideb, int batch_size);
+
 // trsm on batch_size pairs of matrices, each a stride after the one before
 void cblas_dtrsm_batch_strided(enum CBLAS_LAYOUT layout, enum CBLAS_SIDE side, enum CBLAS_UPLO uplo, enum CBLAS_TRANSPOSE transa, enum CBLAS_DIAG diag, int m, int n, double alpha, const double *a, int lda, int stridea, double *b, int ldb, int strideb, int batch_size);
 
 void cblas_dtrsm_batch_strided_64(enum CBLAS_LAYOUT layout, enum CBLAS_SIDE side, enum CBLAS_UPLO uplo, enum CBLAS_TRANSPOSE transa, enum CBLAS_DIAG diag, int64_t m, int64_t n, double alpha, const double *a, int64_t lda, int64_t stridea, double *b, int64_t ldb, int64_t strideb, int64_t batch_size);
+
+// Queues cblas_dtrsm_batch_strided on a stream, for arrays in GPU memory. 0 is success
+int tileblas_cuda_dtrsm_batch_strided(void *stream, enum CBLAS_LAYOUT layout, enum CBLAS_SIDE side, enum CBLAS_UPLO uplo, enum CBLAS_TRANSPOSE transa, enum CBLAS_DIAG diag, int m, int n, double alpha, const double *a, int lda, int stridea, double *b, int ldb, int strideb, int batch_size);
 
 // trsm on batch_size pairs of matrices, each a stride after the one before
 void cblas_ctrsm_batch_strided(enum CBLAS_LAYOUT layout, enum CBLAS_SIDE side, enum CBLAS_UPLO uplo, enum CBLAS_TRANSPOSE transa, enum CBLAS_DIAG diag, int m, int n, const void *alpha, const void *a, int lda, int stridea, void *b, int ldb, int strideb, int batch_size);
 
 void cblas_ctrsm_batch_strided_64(enum CBLAS_LAYOUT layout, enum CBLAS_SIDE side, enum CBLAS_UPLO uplo, enum CBLAS_TRANSPOSE transa, enum CBLAS_DIAG diag, int64_t m, int64_t n, const void *alpha, const void *a, int64_t lda, int64_t stridea, void *b, int64_t ldb, int64_t strideb, int64_t batch_size);
 
+// Queues cblas_ctrsm_batch_strided on a stream, for arrays in GPU memory. 0 is success
+int tileblas_cuda_ctrsm_batch_strided(void *stream, enum CBLAS_LAYOUT layout, enum CBLAS_SIDE side, enum CBLAS_UPLO uplo, enum CBLAS_TRANSPOSE transa, enum CBLAS_DIAG diag, int m, int n, const void *alpha, const void *a, int lda, int stridea, void *b, int ldb, int strideb, int batch_size);
+
 // trsm on batch_size pairs of matrices, each a stride after the one before
 void cblas_ztrsm_batch_strided(enum CBLAS_LAYOUT layout, enum CBLAS_SIDE side, enum CBLAS_UPLO uplo, enum CBLAS_TRANSPOSE transa, enum CBLAS_DIAG diag, int m, int n, const void *alpha, const void *a, int lda, int stridea, void *b, int ldb, int strideb, int batch_size);
 
 void cblas_ztrsm_batch_strided_64(enum CBLAS_LAYOUT layout, enum CBLAS_SIDE side, enum CBLAS_UPLO uplo, enum CBLAS_TRANSPOSE transa, enum CBLAS_DIAG diag, int64_t m, int64_t n, const void *alpha, const void *a, int64_t lda, int64_t stridea, void *b, int64_t ldb, int64_t strideb, int64_t batch_size);
+
+// Queues cblas_ztrsm_batch_strided on a stream, for arrays in GPU memory. 0 is success
+int tileblas_cuda_ztrsm_batch_strided(void *stream, enum CBLAS_LAYOUT layout, enum CBLAS_SIDE side, enum CBLAS_UPLO uplo, enum CBLAS_TRANSPOSE transa, enum CBLAS_DIAG diag, int m, int n, const void *alpha, const void *a, int lda, int stridea, void *b, int ldb, int strideb, int batch_size);
 
 // The library's version, such as "1.2.3".
 const char *tileblas_version(void);
@@ -1471,25 +1495,40 @@ int tileblas_cuda_ztrsm(void *stream, enum CBLAS_LAYOUT layout, enum CBLAS_SIDE 
 // All are row-major: A is m x k, B is n x k and C is m x n. The offsets of A and B lie in 0..255.
 void tileblas_bnnm(int m, int n, int k, const uint8_t *a, int a_offset, int lda, const uint8_t *b, int b_offset, int ldb, uint8_t *c, int c_offset, int ldc, int c_mult);
 
+// Queues tileblas_bnnm on a stream, for arrays in GPU memory. 0 is success
+int tileblas_cuda_bnnm(void *stream, int m, int n, int k, const uint8_t *a, int a_offset, int lda, const uint8_t *b, int b_offset, int ldb, uint8_t *c, int c_offset, int ldc, int c_mult);
+
 // C = alpha op(A) op(B) + beta C, where A and B hold bfloat16 numbers
 void cblas_sbgemm(enum CBLAS_LAYOUT layout, enum CBLAS_TRANSPOSE transa, enum CBLAS_TRANSPOSE transb, int m, int n, int k, float alpha, const uint16_t *a, int lda, const uint16_t *b, int ldb, float beta, float *c, int ldc);
 
 void cblas_sbgemm_64(enum CBLAS_LAYOUT layout, enum CBLAS_TRANSPOSE transa, enum CBLAS_TRANSPOSE transb, int64_t m, int64_t n, int64_t k, float alpha, const uint16_t *a, int64_t lda, const uint16_t *b, int64_t ldb, float beta, float *c, int64_t ldc);
+
+// Queues cblas_sbgemm on a stream, for arrays in GPU memory. 0 is success
+int tileblas_cuda_sbgemm(void *stream, enum CBLAS_LAYOUT layout, enum CBLAS_TRANSPOSE transa, enum CBLAS_TRANSPOSE transb, int m, int n, int k, float alpha, const uint16_t *a, int lda, const uint16_t *b, int ldb, float beta, float *c, int ldc);
 
 // C = alpha op(A) op(B) + beta C, where A and B hold bfloat16 numbers
 void cblas_gemm_bf16bf16f32(enum CBLAS_LAYOUT layout, enum CBLAS_TRANSPOSE transa, enum CBLAS_TRANSPOSE transb, int m, int n, int k, float alpha, const uint16_t *a, int lda, const uint16_t *b, int ldb, float beta, float *c, int ldc);
 
 void cblas_gemm_bf16bf16f32_64(enum CBLAS_LAYOUT layout, enum CBLAS_TRANSPOSE transa, enum CBLAS_TRANSPOSE transb, int64_t m, int64_t n, int64_t k, float alpha, const uint16_t *a, int64_t lda, const uint16_t *b, int64_t ldb, float beta, float *c, int64_t ldc);
 
+// Queues cblas_gemm_bf16bf16f32 on a stream, for arrays in GPU memory. 0 is success
+int tileblas_cuda_gemm_bf16bf16f32(void *stream, enum CBLAS_LAYOUT layout, enum CBLAS_TRANSPOSE transa, enum CBLAS_TRANSPOSE transb, int m, int n, int k, float alpha, const uint16_t *a, int lda, const uint16_t *b, int ldb, float beta, float *c, int ldc);
+
 // C = alpha op(A) op(B) + beta C, where A and B hold IEEE half-precision numbers
 void cblas_shgemm(enum CBLAS_LAYOUT layout, enum CBLAS_TRANSPOSE transa, enum CBLAS_TRANSPOSE transb, int m, int n, int k, float alpha, const uint16_t *a, int lda, const uint16_t *b, int ldb, float beta, float *c, int ldc);
 
 void cblas_shgemm_64(enum CBLAS_LAYOUT layout, enum CBLAS_TRANSPOSE transa, enum CBLAS_TRANSPOSE transb, int64_t m, int64_t n, int64_t k, float alpha, const uint16_t *a, int64_t lda, const uint16_t *b, int64_t ldb, float beta, float *c, int64_t ldc);
 
+// Queues cblas_shgemm on a stream, for arrays in GPU memory. 0 is success
+int tileblas_cuda_shgemm(void *stream, enum CBLAS_LAYOUT layout, enum CBLAS_TRANSPOSE transa, enum CBLAS_TRANSPOSE transb, int m, int n, int k, float alpha, const uint16_t *a, int lda, const uint16_t *b, int ldb, float beta, float *c, int ldc);
+
 // C = alpha op(A) op(B) + beta C, where A and B hold IEEE half-precision numbers
 void cblas_gemm_f16f16f32(enum CBLAS_LAYOUT layout, enum CBLAS_TRANSPOSE transa, enum CBLAS_TRANSPOSE transb, int m, int n, int k, float alpha, const uint16_t *a, int lda, const uint16_t *b, int ldb, float beta, float *c, int ldc);
 
 void cblas_gemm_f16f16f32_64(enum CBLAS_LAYOUT layout, enum CBLAS_TRANSPOSE transa, enum CBLAS_TRANSPOSE transb, int64_t m, int64_t n, int64_t k, float alpha, const uint16_t *a, int64_t lda, const uint16_t *b, int64_t ldb, float beta, float *c, int64_t ldc);
+
+// Queues cblas_gemm_f16f16f32 on a stream, for arrays in GPU memory. 0 is success
+int tileblas_cuda_gemm_f16f16f32(void *stream, enum CBLAS_LAYOUT layout, enum CBLAS_TRANSPOSE transa, enum CBLAS_TRANSPOSE transb, int m, int n, int k, float alpha, const uint16_t *a, int lda, const uint16_t *b, int ldb, float beta, float *c, int ldc);
 
 // Queues cblas_srotg on a stream, for numbers in GPU memory. 0 is success
 int tileblas_cuda_srotg(void *stream, float *a, float *b, float *c, float *s);
