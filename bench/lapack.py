@@ -105,7 +105,7 @@ def time_products(n: int) -> float:
     """A general product and a Gram matrix, in both real precisions."""
     seconds, x = 0.0, np.ones(n)
     for dtype in np.float64, np.float32:
-        a = positive_definite(n).astype(dtype, copy=False)
+        a: NDArray[np.floating] = positive_definite(n).astype(dtype, copy=False)
         start = time.perf_counter()
         products = a @ a, a @ a.T
         seconds += time.perf_counter() - start

@@ -2,6 +2,7 @@
 is known."""
 
 import sys
+from pathlib import Path
 
 import pytest
 from harness import COMMAND, PRELOAD, TOOLS, run
@@ -13,7 +14,7 @@ PROGRAM = "import numpy; a = numpy.ones((300, 300)); assert (a @ (a + 0) @ a == 
     ("version", "status", "cause"),
     [(11080, 0, "too old"), (13000, 100, "no GPU of compute capability"), (13000, 803, "SYSTEM_DRIVER_MISMATCH")],
 )
-def test_the_cpu_takes_over_with_one_line(tmp_path, version, status, cause):
+def test_the_cpu_takes_over_with_one_line(tmp_path: Path, version: int, status: int, cause: str) -> None:
     source = tmp_path / "driver.c"
     source.write_text(
         f"int cuDriverGetVersion(int *version) {{ *version = {version}; return 0; }}"
@@ -28,7 +29,7 @@ def test_the_cpu_takes_over_with_one_line(tmp_path, version, status, cause):
     assert run([sys.executable, "-c", PROGRAM], environment) == ""
 
 
-def test_without_a_driver_auto_keeps_its_bits():
+def test_without_a_driver_auto_keeps_its_bits() -> None:
     program = """if True:
         import time, numpy
         a, end = numpy.random.default_rng(0).standard_normal((1200, 3000)), time.time() + 2
