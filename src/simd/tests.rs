@@ -69,6 +69,14 @@ impl<R: Real> Kernel<R> for EveryOperation {
                 check(rest, |i| if i < count { 0.0 } else { 1.0 });
             }
         }
+        for (start, end) in (0..=V::LANES).flat_map(|end| (0..=end).map(move |start| (start, end))) {
+            let mut memory = [R::ONE; MAX_LANES];
+            // SAFETY: no vector is longer than the array.
+            unsafe {
+                b.store_run(memory.as_mut_ptr(), V::mask_range(start, end), false);
+                check(V::load(memory.as_ptr()), |i| if (start..end).contains(&i) { g(i) } else { 1.0 });
+            }
+        }
         for parts in [1, 2] {
             let mut rows: Vec<V> = (0..V::LANES / parts).map(|row| vector(|i| (100 * row + i) as f64)).collect();
             V::transpose(&mut rows, parts);

@@ -89,6 +89,15 @@ pub trait Vector: Copy + Send + Sync + 'static {
     /// # Safety
     /// The mask's lanes must be writable.
     unsafe fn store_masked(self, target: *mut Self::Elem, mask: Self::Mask);
+    /// The same for a mask whose lanes are consecutive, and which is known to start at lane 0 if `is_prefix`.
+    ///
+    /// # Safety
+    /// The mask's lanes must be writable.
+    #[inline(always)]
+    unsafe fn store_run(self, target: *mut Self::Elem, mask: Self::Mask, _is_prefix: bool) {
+        // SAFETY: the caller's promise.
+        unsafe { self.store_masked(target, mask) }
+    }
 
     /// Reads the first `lanes`, a constant power of two below `LANES`, and zeros the others.
     ///
@@ -228,7 +237,7 @@ pub trait Vector: Copy + Send + Sync + 'static {
     #[inline(always)]
     unsafe fn store_first(self, target: *mut Self::Elem, count: usize) {
         // SAFETY: the caller's promise.
-        unsafe { self.store_masked(target, Self::mask_first(count)) }
+        unsafe { self.store_run(target, Self::mask_first(count), true) }
     }
 
     /// Transposes the square in the first `LANES / parts` of `rows`, whose elements take `parts` lanes, 1 or 2.

@@ -208,7 +208,7 @@ impl<T: Scalar, V: Vector<Elem = T::Real>> Band<T, V> {
             if top >= 0 && top as usize + width <= a.rows.next_multiple_of(width) {
                 sum.store(at);
             } else {
-                sum.store_masked(at, V::mask_from_bits(Self::existing(top, a.rows) as u32));
+                sum.store_run(at, V::mask_from_bits(Self::existing(top, a.rows) as u32), false);
             }
         }
     }

@@ -185,13 +185,13 @@ unsafe fn load<V: Vector, T>(source: *const T, mask: Option<V::Mask>) -> V {
     }
 }
 
-/// Writes a vector of elements, or only those of `mask`.
+/// Writes a vector of elements, or only the first ones, which are those of `mask`.
 #[inline(always)]
 unsafe fn store<V: Vector, T>(value: V, target: *mut T, mask: Option<V::Mask>) {
     // SAFETY: the caller's promise that they are writable.
     unsafe {
         match mask {
-            Some(mask) => value.store_masked(target.cast(), mask),
+            Some(mask) => value.store_run(target.cast(), mask, true),
             None => value.store(target.cast()),
         }
     }

@@ -253,7 +253,7 @@ impl<V: Vector<Elem = T::Real>, T: Scalar, const MV: usize, const NR: usize> Sum
                     *sum = region.trim(j, v, load(address, mask)).mul_add(re, *sum);
                 });
             }
-            each_vector!(|j, v, sum, address, mask| store(region.trim(j, v, *sum), address, mask));
+            each_vector!(|j, v, sum, address, mask| region.store(region.trim(j, v, *sum), address, mask));
         }
     }
 
@@ -282,6 +282,13 @@ trait Region<V: Vector> {
     #[inline(always)]
     fn trim(&self, _j: usize, _v: usize, result: V) -> V {
         result
+    }
+
+    /// Writes the lanes that [`mask`](Self::mask) gave.
+    #[inline(always)]
+    unsafe fn store<T>(&self, value: V, target: *mut T, mask: Option<V::Mask>) {
+        // SAFETY: the caller's promise that they are writable.
+        unsafe { store(value, target, mask) }
     }
 }
 
@@ -322,5 +329,13 @@ impl<V: Vector> Region<V> for Triangle {
         let lanes = self.imaginary >> (MAX_COLUMNS - j * self.parts + v * V::LANES);
         // Pinned, so that what was in those lanes cannot reach the arithmetic and raise a flag.
         V::select(V::mask_from_bits(lanes as u32), V::zero(), result).pinned()
+    }
+
+    #[inline(always)]
+    unsafe fn store<T>(&self, value: V, target: *mut T, mask: Option<V::Mask>) {
+        if let Some(mask) = mask {
+            // SAFETY: the caller's promise that they are writable.
+            unsafe { value.store_run(target.cast(), mask, false) }
+        }
     }
 }
