@@ -45,7 +45,7 @@ entries! {
             // SAFETY: the caller's promise.
             unsafe {
                 band.gather();
-                band.column_sums(x, signs, None).store(sums.offset(band.first).cast());
+                band.column_sums(x, signs).store(sums.offset(band.first).cast());
             }
             band.advance();
         }
@@ -59,12 +59,13 @@ entries! {
         let (mut band, signs) = (Band::<T, V>::new(*a), Signs::new::<T>(conjugation));
         let mirror_signs = Signs::new::<T>(Conjugation { a: conjugation.a != is_hermitian, ..conjugation });
         let main = if mirror.half.uplo == Uplo::Lower { 0 } else { band.count - 1 };
+band.unread = u64::from(is_hermitian) << (2 * main + 1);
         // SAFETY: the caller's promise.
         unsafe {
             let x_by_col = x.offset(main as isize - a.above);
             while band.first - a.above < a.rows as isize {
                 band.gather();
-                let mut own = band.column_sums(x, mirror_signs, is_hermitian.then_some(main));
+                let mut own = band.column_sums(x, mirror_signs);
                 if sums != mirror.sums {
                     if band.first < a.cols as isize {
                         own.store(sums.offset(band.first).cast());
@@ -83,6 +84,8 @@ struct Band<T, V> {
     a: Columns<T>,
     first: isize,
     count: usize,
+    /// The lanes of a column that must not be read.
+    unread: u64,
     /// Whether each element of each diagonal exists.
     is_inside: bool,
     diagonals: [V; MOST],
@@ -94,7 +97,7 @@ impl<T: Scalar, V: Vector<Elem = T::Real>> Band<T, V> {
     #[inline(always)]
     fn new(a: Columns<T>) -> Self {
         let (count, zeros) = ((a.below + a.above + 1) as usize, [V::zero(); MOST]);
-        Self { a, first: 0, count, is_inside: false, diagonals: zeros, carries: zeros }
+        Self { a, first: 0, count, unread: 0, is_inside: false, diagonals: zeros, carries: zeros }
     }
 
     #[inline(always)]
@@ -126,7 +129,7 @@ impl<T: Scalar, V: Vector<Elem = T::Real>> Band<T, V> {
                     return;
                 }
                 let (mut vectors, mut column) = ([V::zero(); GROUP], corner.wrapping_add(d));
-                let own = ones((count - d).min(group) * parts);
+                let own = ones((count - d).min(group) * parts) & !(self.unread >> (d * parts));
                 for c in 0..width {
                     let (r, slot) = (c % group, c - c % group);
                     if rows.is_some() && c as isize >= left {
@@ -156,9 +159,9 @@ impl<T: Scalar, V: Vector<Elem = T::Real>> Band<T, V> {
         if self.is_inside { gather(None) } else { gather(Some(Self::existing(top, a.rows))) }
     }
 
-    /// The block's part of `Aᵀ x`. One diagonal may count as `real`.
+    /// The block's part of `Aᵀ x`.
     #[inline(always)]
-    unsafe fn column_sums(&self, x: *const T, signs: Signs<V>, real: Option<usize>) -> V {
+    unsafe fn column_sums(&self, x: *const T, signs: Signs<V>) -> V {
         let top = self.first - self.a.above;
         let rows = if self.is_inside { u64::MAX } else { Self::existing(top, self.a.rows) };
         let (mut by_re, mut by_im) = (V::zero(), V::zero());
@@ -168,8 +171,7 @@ impl<T: Scalar, V: Vector<Elem = T::Real>> Band<T, V> {
                 let mask = V::mask_from_bits((rows >> (d * parts::<T>())) as u32);
                 // SAFETY: the mask has only rows that exist.
                 let x = unsafe { V::load_masked(x.wrapping_offset(top).wrapping_add(d).cast(), mask) };
-                let kept = V::mask_from_bits(if real == Some(d) { 0x5555 } else { u32::MAX });
-                let entries = V::select(kept, self.diagonals[d], V::zero());
+                let entries = self.diagonals[d];
                 by_re = entries.mul_add(if T::IS_COMPLEX { x.dup_even() } else { x }, by_re);
                 by_im = entries.mul_add(x.dup_odd(), by_im);
             }),

@@ -239,13 +239,16 @@ fn divide<T: Scalar, V: Vector<Elem = T::Real>>(dividend: V, divisor: T) -> V {
     let limit = T::Real::from_f64(if T::PRECISION.is_double() { 1e150 } else { 1e18 });
     if size < limit && size > limit.recip() {
         if !T::IS_COMPLEX {
-            return dividend.mul(V::splat(re.recip()));
+            // Hidden, or the compiler may compute both branches and raise the flag of an unsafe reciprocal.
+            return dividend.mul(V::splat(std::hint::black_box(re).recip()));
         }
         let scale = (re * re + im * im).recip();
         dividend.swap_pairs().mul_add(V::splat(im * scale).neg_odd(), dividend.mul(V::splat(re * scale)))
-    } else {
-        // Out of line even for real numbers, or the compiler may compute both sides and raise the reciprocal's flag.
+    } else if T::IS_COMPLEX {
         let quotient = quotient(first_element::<T, V>(dividend), divisor);
-        V::splat_pair(quotient.re(), if T::IS_COMPLEX { quotient.im() } else { quotient.re() })
+        V::splat_pair(quotient.re(), quotient.im())
+    } else {
+        // In line, since a call would keep the unknowns out of registers.
+        V::splat(dividend.first() / re)
     }
 }

@@ -88,7 +88,7 @@ bool writes_arrays(const Routine &routine) { return has_arrays(routine) && routi
 
 std::vector<Aspect> memory_aspects() {
     return {
-        {"last_columns", [](const Routine &r) { return r.level == 2; }, last_columns},
+        {"last_columns", [](const Routine &r) { return r.level == 2 && has_arrays(r); }, last_columns},
         {"aliased", can_alias, aliased},
         {"interleaved", [](const Routine &r) { return writes_arrays(r) && !r.has_halves(); }, interleaved},
         {"fenced", writes_arrays, fenced, HostMemory},
