@@ -113,7 +113,10 @@ impl From<GpuError> for Refusal {
 impl From<tileblas::Error> for Refusal {
     #[cold]
     fn from(error: tileblas::Error) -> Self {
-        unreachable!("views of checked arguments were refused: {error}")
+        match error {
+            tileblas::Error::Gpu(error) => Self::Gpu(error),
+            _ => unreachable!("views of checked arguments were refused: {error}"),
+        }
     }
 }
 

@@ -70,7 +70,11 @@ pub(super) fn with_lanes<R, E: From<GpuError>>(
         Some(lanes) if lanes.context_id == id => lanes,
         _ => Lanes::new(&context, &card.kernels)?,
     };
-    work(&context, held.insert(lanes))
+    let lanes = held.insert(lanes);
+    let outcome = work(&context, lanes);
+    // The pool gives memory back to the system only once the host has seen its return. The result is complete by now.
+    let _ = lanes.streams.drain(Lane::Main);
+    outcome
 }
 
 /// Computes a [top-down](Problem::top_down) problem on `card`, with `threads` threads to stage its transfers.

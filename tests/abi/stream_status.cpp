@@ -2,6 +2,7 @@
 #include <tileblas.h>
 
 #include <climits>
+#include <cstdint>
 
 #include "scenario.hpp"
 
@@ -34,6 +35,11 @@ SCENARIO(a_bad_argument_is_named) {
 SCENARIO(host_memory_is_refused) {
     REQUIRE(gemm(0, 1) == 0 && message(0) == "success");
     REQUIRE(gemm(1, 1) > 0 && message(gemm(1, 1)) != "unknown status" && c == 7);
+    const int batch = tileblas_cuda_dgemm_batch_strided(nullptr, CblasColMajor, CblasNoTrans, CblasNoTrans, 1, 1, 1, 1,
+                                                        &a, 1, 0, &a, 1, 0, 0, &c, 1, 1, 1);
+    REQUIRE(batch == gemm(1, 1) && c == 7);
+    std::uint8_t in = 2, out = 7;
+    REQUIRE(tileblas_cuda_bnnm(nullptr, 1, 1, 1, &in, 0, 1, &in, 0, 1, &out, 0, 1, 1) == batch && out == 7);
 }
 
 SCENARIO(every_number_has_a_message) {
