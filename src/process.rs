@@ -37,7 +37,7 @@ impl<T: Default> PerProcess<T> {
     }
 }
 
-/// Defers `pthread_cancel` for as long as it lives.
+/// Defers `pthread_cancel` for as long as it lives. Its unwinding would abort the process.
 pub struct Uncancellable(libc::c_int);
 
 unsafe extern "C" {

@@ -7,6 +7,7 @@ use libc::cpu_set_t;
 use once_cell::race::OnceBox;
 
 use super::{openmp, prepare_for_fork, spawn, wait_until};
+use crate::process::Uncancellable;
 
 #[used]
 #[unsafe(link_section = ".init_array")]
@@ -37,6 +38,7 @@ pub fn of_this_thread() -> cpu_set_t {
 pub fn at_start() -> &'static cpu_set_t {
     static CPUS: OnceBox<cpu_set_t> = OnceBox::new();
     CPUS.get_or_init(|| {
+        let _whole = Uncancellable::begin();
         prepare_for_fork();
         let mut cpus = *at_load();
         // LLVM's runtime pins whoever asks, so it is not asked when no CPU is missing.
@@ -67,6 +69,7 @@ pub fn within_quota() -> usize {
         COUNT.store(quota.min(count()).min(share_of_a_rank()), Relaxed);
     };
     if COUNT.load(Relaxed) == 0 {
+        let _whole = Uncancellable::begin();
         // Counting comes first, since it may make OpenMP pin the caller.
         if count() <= size(&of_this_thread()) {
             ask();

@@ -15,6 +15,7 @@ use std::time::{Duration, Instant};
 use pool::Absentees;
 pub use spawn::spawn;
 
+use crate::process::Uncancellable;
 use crate::settings;
 
 /// The threads that this call may use, the caller included. It takes some 50 ns, so ask once the work is worth it.
@@ -81,7 +82,7 @@ pub fn wait_until(done: impl Fn() -> bool) {
     if spin_until(Duration::from_micros(20), &done) {
         return;
     }
-    let start = Instant::now();
+    let (start, _whole) = (Instant::now(), Uncancellable::begin());
     while !done() {
         if start.elapsed() < Duration::from_millis(1) {
             std::thread::yield_now();

@@ -2,7 +2,7 @@
 
 use std::ptr::{null, null_mut};
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release, SeqCst};
-use std::sync::atomic::{AtomicBool, AtomicPtr, AtomicU8, AtomicU32, AtomicUsize, fence};
+use std::sync::atomic::{AtomicBool, AtomicPtr, AtomicU8, AtomicU32, fence};
 use std::time::Duration;
 
 use super::float_env::{self, Modes};
@@ -17,16 +17,24 @@ const ROUNDS: usize = 5;
 /// While a call is under way it waits longer. Were it to sleep then, it would come late to the next call too, which
 /// would take the longer for it, and so on.
 const ROUNDS_WHILE_BUSY: usize = 40;
+/// A worker that has slept this long ends, or it would outlive a main thread that calls `pthread_exit`.
+const RETIRING_SECONDS: libc::time_t = 3;
 
 const IDLE: u8 = 0;
 const OFFERED: u8 = 1;
 const RUNNING: u8 = 2;
 
+const ABSENT: u8 = 0;
+const ASLEEP: u8 = 1;
+const AWAKE: u8 = 2;
+
 /// Two cache lines wide, because neighbouring lines are fetched together.
 #[repr(align(128))]
 struct Mailbox {
+    /// `IDLE`, `OFFERED` or `RUNNING`
     state: AtomicU8,
-    asleep: AtomicBool,
+    /// `ABSENT`, `ASLEEP` or `AWAKE`
+    worker: AtomicU8,
     job: AtomicPtr<Job<'static>>,
 }
 
@@ -38,11 +46,10 @@ struct Job<'a> {
 
 /// By member number. The first is the caller's, and unused.
 static MAILBOXES: [Mailbox; MAX_TEAM] =
-    [const { Mailbox { state: AtomicU8::new(IDLE), asleep: AtomicBool::new(false), job: AtomicPtr::new(null_mut()) } };
+    [const { Mailbox { state: AtomicU8::new(IDLE), worker: AtomicU8::new(ABSENT), job: AtomicPtr::new(null_mut()) } };
         MAX_TEAM];
 /// Held by the one caller that has the workers.
 static BUSY: AtomicBool = AtomicBool::new(false);
-static WORKERS: AtomicUsize = AtomicUsize::new(0);
 /// The futex on which all workers sleep, so that one system call wakes a whole team.
 static BELL: AtomicU32 = AtomicU32::new(0);
 
@@ -52,9 +59,9 @@ pub fn is_busy() -> bool {
 
 /// In a forked child, which has none of the parent's threads.
 pub fn forget_workers() {
-    for mailbox in MAILBOXES.iter().take(WORKERS.swap(0, Relaxed) + 2) {
+    for mailbox in &MAILBOXES {
         mailbox.state.store(IDLE, Relaxed);
-        mailbox.asleep.store(false, Relaxed);
+        mailbox.worker.store(ABSENT, Relaxed);
     }
     BUSY.store(false, Release);
 }
@@ -71,7 +78,7 @@ pub enum Absentees {
 pub fn run(size: usize, body: &(dyn Fn(usize) + Sync), absentees: Absentees) {
     prepare_for_fork();
     let job = Job { body, modes: Modes::current(), raised_flags: AtomicU32::new(0) };
-    let offer = (!BUSY.swap(true, Acquire)).then(|| Offer::new(&job, hire(size.min(MAX_TEAM) - 1)));
+    let offer = (!BUSY.swap(true, Acquire)).then(|| Offer::new(&job, size.min(MAX_TEAM) - 1));
     body(0);
     if absentees == Absentees::Replaced {
         let mailboxes = offer.as_ref().map_or(&[][..], |offer| offer.mailboxes);
@@ -84,17 +91,6 @@ impl Mailbox {
     fn withdraw(&self) -> bool {
         self.state.load(Relaxed) == OFFERED && self.state.compare_exchange(OFFERED, IDLE, Relaxed, Relaxed).is_ok()
     }
-}
-
-/// Starts workers until there are `wanted` or the system refuses, and returns how many of them exist.
-fn hire(wanted: usize) -> usize {
-    for member in WORKERS.load(Relaxed) + 1..=wanted {
-        if spawn("tileblas", move || work(member)).is_err() {
-            return member - 1;
-        }
-        WORKERS.store(member, Relaxed);
-    }
-    wanted
 }
 
 /// A job that workers may join. Dropping it waits for those that did, and frees the pool.
@@ -112,14 +108,18 @@ impl<'a> Offer<'a> {
         }
         // Either a worker on its way to sleep sees the offer, or we see that it sleeps.
         fence(SeqCst);
-        let sleepers = (1..).zip(mailboxes).filter(|(_, mailbox)| mailbox.asleep.load(Relaxed));
-        let tones = sleepers.fold(0, |tones, (member, mailbox)| {
-            mailbox.asleep.store(false, Relaxed);
-            tones | tone(member)
-        });
+        let (mut tones, mut is_refused) = (0, false);
+        for (member, mailbox) in (1..).zip(mailboxes).filter(|(_, mailbox)| mailbox.worker.load(Relaxed) != AWAKE) {
+            if mailbox.worker.swap(AWAKE, Relaxed) != ABSENT {
+                tones |= tone(member);
+            } else if is_refused || spawn("tileblas", move || work(member)).is_err() {
+                is_refused = true;
+                mailbox.worker.store(ABSENT, Relaxed);
+            }
+        }
         if tones != 0 {
             BELL.fetch_add(1, SeqCst);
-            futex(libc::FUTEX_WAKE_BITSET, i32::MAX as u32, tones);
+            futex(libc::FUTEX_WAKE_BITSET, i32::MAX as u32, tones, None);
         }
         Self { job, mailboxes }
     }
@@ -142,12 +142,13 @@ fn work(member: usize) {
     loop {
         if !linger(is_offered) {
             let rings = BELL.load(SeqCst);
-            mailbox.asleep.store(true, Relaxed);
+            mailbox.worker.store(ASLEEP, Relaxed);
             fence(SeqCst);
-            if !is_offered() {
-                futex(libc::FUTEX_WAIT_BITSET, rings, tone(member));
+            let is_unwanted = !is_offered() && sleep(rings, member);
+            if is_unwanted && mailbox.worker.compare_exchange(ASLEEP, ABSENT, Relaxed, Relaxed).is_ok() {
+                return;
             }
-            mailbox.asleep.store(false, Relaxed);
+            mailbox.worker.store(AWAKE, Relaxed);
         } else if mailbox.state.compare_exchange(OFFERED, RUNNING, Acquire, Relaxed).is_ok() {
             // SAFETY: the offer keeps the job alive until this mailbox is idle again.
             let job = unsafe { &*mailbox.job.load(Relaxed) };
@@ -181,8 +182,18 @@ fn tone(member: usize) -> u32 {
     1 << (member % 32)
 }
 
-fn futex(operation: i32, value: u32, tones: u32) {
-    let operation = operation | libc::FUTEX_PRIVATE_FLAG;
-    // SAFETY: the word is a static, and these two operations take no timeout and no second word.
-    unsafe { libc::syscall(libc::SYS_futex, BELL.as_ptr(), operation, value, null::<u8>(), null::<u8>(), tones) };
+/// Waits for the bell, unless it has rung since it read `rings`. Returns whether it is time to retire.
+fn sleep(rings: u32, member: usize) -> bool {
+    let mut deadline = libc::timespec { tv_sec: 0, tv_nsec: 0 };
+    // SAFETY: it writes to `deadline` alone.
+    unsafe { libc::clock_gettime(libc::CLOCK_MONOTONIC, &mut deadline) };
+    deadline.tv_sec += RETIRING_SECONDS;
+    futex(libc::FUTEX_WAIT_BITSET, rings, tone(member), Some(&deadline)) < 0
+        && std::io::Error::last_os_error().raw_os_error() == Some(libc::ETIMEDOUT)
+}
+
+fn futex(operation: i32, value: u32, tones: u32, deadline: Option<&libc::timespec>) -> libc::c_long {
+    let (operation, deadline) = (operation | libc::FUTEX_PRIVATE_FLAG, deadline.map_or(null(), std::ptr::from_ref));
+    // SAFETY: the word is a static, and these two operations take no second word.
+    unsafe { libc::syscall(libc::SYS_futex, BELL.as_ptr(), operation, value, deadline, null::<u8>(), tones) }
 }

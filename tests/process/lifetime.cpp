@@ -6,6 +6,7 @@
 #include <cstring>
 #include <fstream>
 #include <thread>
+#include <vector>
 
 #include "workload.hpp"
 
@@ -98,4 +99,31 @@ SCENARIO(a_forked_child_has_workers) {
         compute();
         REQUIRE(!workers().empty());
     });
+}
+
+SCENARIO(cancelling_waits_for_the_call) {
+    static bool finished;
+    const auto cancelled = [](void *) -> void * {
+        // The process's first threaded calls read files, of Level 1 as well as of Level 3.
+        std::vector<double> x(1 << 20, 1);
+        pthread_cancel(pthread_self());
+        finished = cblas_dasum(x.size(), x.data(), 1) == x.size();
+        compute();
+        pthread_testcancel();
+        return nullptr;
+    };
+    pthread_t thread;
+    void *result;
+    REQUIRE(pthread_create(&thread, nullptr, cancelled, nullptr) == 0 && pthread_join(thread, &result) == 0);
+    REQUIRE(result == PTHREAD_CANCELED && finished);
+    compute();
+}
+
+// So a process whose main thread calls pthread_exit comes to an end.
+SCENARIO(workers_retire_and_return) {
+    need_two_cpus();
+    compute();
+    while (!workers().empty()) usleep(100'000);
+    compute();
+    REQUIRE(!workers().empty());
 }
