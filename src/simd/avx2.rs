@@ -37,7 +37,7 @@ impl<R: Real> Avx2<R> {
     /// Moves `lane`, which is less than `LANES`, and those after it to the front.
     #[inline(always)]
     fn starting_at(self, lane: usize) -> Self {
-        static ASCENDING: [i32; 16] = [0, 1, 2, 3, 4, 5, 6, 7, 0, 1, 2, 3, 4, 5, 6, 7];
+        const ASCENDING: &[i32; 16] = &[0, 1, 2, 3, 4, 5, 6, 7, 0, 1, 2, 3, 4, 5, 6, 7];
         let order = ASCENDING.as_ptr().wrapping_byte_add(lane * size_of::<R>());
         // SAFETY: the type's existence proves the instruction set, and a vector from there ends within the array.
         Self::wrap(unsafe { _mm256_permutevar8x32_ps(self.0, _mm256_loadu_si256(order.cast())) })
@@ -171,25 +171,27 @@ impl<R: Real> Vector for Avx2<R> {
     #[inline(always)]
     unsafe fn store_run(self, target: *mut R, mask: __m256, is_prefix: bool) {
         let bits = Self::mask_bits(mask);
-        let start = if is_prefix { 0 } else { bits.trailing_zeros() as usize % Self::LANES };
-        let count = (bits >> start).trailing_ones() as usize;
         // SAFETY: the caller's promise, and the pieces lie within the run.
         unsafe {
+            if bits == (1 << Self::LANES) - 1 {
+                return self.store(target);
+            } else if bits == 0 {
+                return;
+            }
+            let start = if is_prefix { 0 } else { bits.trailing_zeros() as usize };
+            let (first, count) =
+                (if is_prefix { self } else { self.starting_at(start) }, (bits >> start).trailing_ones() as usize);
             macro_rules! pieces {
                 ($lanes:expr) => {{
-                    if is_prefix { self } else { self.starting_at(start) }
-                        .store_piece(target.wrapping_add(start), $lanes);
-                    let last = start + count - $lanes;
-                    self.starting_at(last).store_piece(target.wrapping_add(last), $lanes);
+                    first.store_piece(target.wrapping_add(start), $lanes);
+                    self.starting_at(start + count - $lanes)
+                        .store_piece(target.wrapping_add(start + count - $lanes), $lanes);
                 }};
             }
             match count {
-                _ if count == Self::LANES => self.store(target),
                 4.. if !Self::DOUBLE => pieces!(4),
                 2.. => pieces!(2),
-                1 if is_prefix => self.store_piece(target, 1),
-                1 => self.starting_at(start).store_piece(target.wrapping_add(start), 1),
-                0 => {}
+                _ => first.store_piece(target.wrapping_add(start), 1),
             }
         }
     }

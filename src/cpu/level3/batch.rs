@@ -20,8 +20,6 @@ use crate::threads;
 
 /// The members of a run stay in L1 while one tile after another passes over them, and the next run arrives.
 const RUN_BYTES: usize = 12 << 10;
-/// Up to this `m²·n`, in real numbers, a solve is quickest without vectors.
-const TINY_SOLVE: usize = 256;
 /// The hardware follows a stream of smaller right-hand sides by itself.
 const FETCHED_BYTES: usize = 3 << 10;
 
@@ -83,28 +81,17 @@ pub unsafe fn multiply<T: Scalar>(&Members { batch, ref range }: &SomeProducts<'
 #[inline(always)]
 pub unsafe fn solve<T: Scalar>(&Members { batch, ref range }: &SomeSolves<'_, T>) {
     let (order, n) = (batch.b.get(0).rows(), batch.b.get(0).cols());
-    let is_tiny = order * order * n * T::PRECISION.parts() <= TINY_SOLVE;
-    // SAFETY: the caller's promise.
-    unsafe {
-        match order {
-            1 if is_tiny => batch.in_registers::<1>(range.clone()),
-            2 if is_tiny => batch.in_registers::<2>(range.clone()),
-            3 if is_tiny => batch.in_registers::<3>(range.clone()),
-            4 if is_tiny => batch.in_registers::<4>(range.clone()),
-            5 if is_tiny => batch.in_registers::<5>(range.clone()),
-            6 if is_tiny => batch.in_registers::<6>(range.clone()),
-            _ => {
-                let is_far = range.len() * order * (order + n) * size_of::<T>() > l2_bytes() / 2;
-                let fetches = is_far && order.max(n) <= SMALL && order * n * size_of::<T>() >= FETCHED_BYTES;
-                for index in range.clone() {
-                    if fetches && index + 1 < range.end {
-                        fetch(batch.a.get(index + 1), Some(batch.uplo));
-                        fetch(batch.b.get(index + 1), None);
-                    }
-                    batch.alone(index);
-                }
-            }
+    let Solves { alpha, a, uplo, diag, b } = *batch;
+    let system = |index| System { action: Action::Solve, alpha, a: a.get(index), uplo, diag, b: b.get(index) };
+    let is_far = range.len() * order * (order + n) * size_of::<T>() > l2_bytes() / 2;
+    let fetches = is_far && order.max(n) <= SMALL && order * n * size_of::<T>() >= FETCHED_BYTES;
+    for index in range.clone() {
+        if fetches && index + 1 < range.end {
+            fetch(a.get(index + 1), Some(uplo));
+            fetch(b.get(index + 1), None);
         }
+        // SAFETY: the caller's promise.
+        unsafe { triangular::run(&system(index)) };
     }
 }
 
@@ -115,46 +102,6 @@ fn fetch<T: Scalar>(view: MatRef<'_, T>, uplo: Option<Uplo>) {
     for j in 0..view.cols() {
         let rows = uplo.map_or(0..view.rows(), |uplo| if uplo == Uplo::Lower { j..view.rows() } else { 0..j + 1 });
         blocks(rows, 64 / size_of::<T>()).for_each(|line| prefetch_l2(view.ptr_at(line.end - 1, j)));
-    }
-}
-
-impl<T: Scalar> Solves<'_, T> {
-    #[inline(never)]
-    unsafe fn alone(&self, index: usize) {
-        let &Self { alpha, a, uplo, diag, b } = self;
-        let system = System { action: Action::Solve, alpha, a: a.get(index), uplo, diag, b: b.get(index) };
-        // SAFETY: the caller's promise.
-        unsafe { triangular::run(&system) };
-    }
-
-    /// Substitutes one number at a time, which for a tiny triangle is over before its slabs could be packed.
-    #[inline(never)]
-    unsafe fn in_registers<const ORDER: usize>(&self, range: Range<usize>) {
-        'members: for index in range {
-            let (a, b) = (self.a.get(index), self.b.get(index));
-            let (l, x) = if self.uplo == Uplo::Lower { (a, b) } else { (a.reversed(), b.rows_reversed()) };
-            // SAFETY: the caller's promise. Both have `ORDER` rows.
-            unsafe {
-                let element = |i: usize, j: usize| (*l.ptr_at(i, j)).conj_if(l.is_conjugated());
-                let mut reciprocals = [T::ONE; ORDER];
-                for (i, slot) in reciprocals.iter_mut().enumerate().filter(|_| self.diag == Diag::NonUnit) {
-                    let Some(reciprocal) = triangular::safe_reciprocal(element(i, i)) else {
-                        self.alone(index);
-                        continue 'members;
-                    };
-                    *slot = reciprocal;
-                }
-                for j in 0..x.cols() {
-                    let mut known = [T::ZERO; ORDER];
-                    for i in 0..ORDER {
-                        let given = scaled(*x.ptr_at(i, j), self.alpha);
-                        let rest = (0..i).fold(given, |rest, p| rest - element(i, p) * known[p]);
-                        known[i] = scaled(rest, reciprocals[i]);
-                        *x.ptr_at(i, j).cast_mut() = known[i];
-                    }
-                }
-            }
-        }
     }
 }
 
@@ -184,7 +131,7 @@ impl<'a, T: Scalar> Products<'a, T> {
         let packed = stack.start().cast::<T>();
         let a_panels = if packs_a { Panels::packed(packed, width, k) } else { Panels::in_place(a, 0, 0, 0) };
         let (b_panels, whole) = (Panels::in_place(job.b.view, 0, 0, 0), (&(0..m), &(0..n), &(0..k)));
-        let t = &mut Sweep::new(&job, whole, &a_panels, &b_panels, Lookahead::NONE).tiles;
+        let t = &mut Sweep::new(&job, whole, &a_panels, &b_panels, Lookahead::new(None, None)).tiles;
         while !range.is_empty() {
             let first = range.start;
             let (count, c_next) = self.c.even_run(first, range.len().min(longest));
@@ -197,8 +144,7 @@ impl<'a, T: Scalar> Products<'a, T> {
                     batch.start(range.start).addr().wrapping_sub(now.addr()) as isize / size_of::<T>() as isize
                 };
                 let a_ahead = ahead(&self.a, if packs_a { packed } else { a_start });
-                t.lookahead =
-                    Lookahead { factors: Some((a_ahead, ahead(&self.b, b_start))), c: Some(ahead(&self.c, c_start)) };
+                t.lookahead = Lookahead::new(Some((a_ahead, ahead(&self.b, b_start))), Some(ahead(&self.c, c_start)));
             }
             (t.count, t.a_next, t.b_next, t.c_next) = (count, a_next, b_next, c_next);
             if packs_a {

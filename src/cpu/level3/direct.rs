@@ -9,9 +9,11 @@ use super::job::Job;
 use super::kernels::{Geometry, Kernels, Lookahead};
 use super::split::blocks;
 use super::sweep::{Direction, Sweep};
+use crate::cpu::lanes::Strided;
+use crate::cpu::level1::map;
 use crate::cpu::scratch::{STACK_BYTES, Stack};
 use crate::matrix::{MatRef, Scalar};
-use crate::problem::{Half, Symmetry};
+use crate::problem::Half;
 
 /// A whole product, as a sweep over its operands where they lie.
 pub struct Direct<T> {
@@ -49,7 +51,7 @@ impl<T: Scalar> Direct<T> {
         let ((m, n, k), a_row) = (job.size(), job.a.view.row_stride());
         // The steps from panel to panel wait for the instruction set.
         let (a, b) = (Panels::in_place(job.a.view, 0, 0, 0), Panels::in_place(job.b.view, 0, 0, 0));
-        let sweep = Sweep::new(job, (&(0..m), &(0..n), &(0..k)), &a, &b, Lookahead::NONE);
+        let sweep = Sweep::new(job, (&(0..m), &(0..n), &(0..k)), &a, &b, Lookahead::new(None, None));
         Self { sweep, a_row, a_half: job.a.half, b_half: job.b.half, rank2: job.rank2 }
     }
 
@@ -88,7 +90,9 @@ impl<T: Scalar> Direct<T> {
         let width = kernels.geometry.padded(order);
         // SAFETY: the caller's promise.
         unsafe {
-            if self.a_row != 1 && 2 * width * depth * size_of::<T>() <= STACK_BYTES {
+            if (self.a_row != 1 || (T::IS_COMPLEX && depth <= order))
+                && 2 * width * depth * size_of::<T>() <= STACK_BYTES
+            {
                 self.packing_both(kernels, width);
             } else {
                 self.term_by_term();
@@ -108,6 +112,11 @@ impl<T: Scalar> Direct<T> {
                 let view = MatRef::from_strides(source, (order, depth), strides);
                 Packing::panels(kernels, target, width, depth).copy(view, 0..order, 0..depth);
             }
+            // α A Bᴴ + ᾱ B Aᴴ is (αA) Bᴴ + B (αA)ᴴ.
+            if t.is_hermitian() && t.alpha.im() != T::Real::ZERO {
+                let alpha = std::mem::replace(&mut t.alpha, T::ONE).conj_if(t.conj_a);
+                map::scale(width * depth, Strided::contiguous(a), Strided::contiguous(a), alpha);
+            }
             (t.a, self.a_row, t.a_step, t.b, t.b_col, t.b_step) = (a, 1, width as isize, b, 1, width as isize);
             if self.sweep.fuse_terms() { self.first_term() } else { self.term_by_term() }
         }
@@ -118,7 +127,7 @@ impl<T: Scalar> Direct<T> {
     unsafe fn term_by_term(&mut self) {
         let Sweep { rows, cols, tiles: ref t, .. } = self.sweep;
         let (a, b, c, half) = ((t.a, self.a_row, t.a_step), (t.b, t.b_col, t.b_step), t.c, t.half);
-        let is_hermitian = T::IS_COMPLEX && matches!(t.half, Some(Half { symmetry: Symmetry::Hermitian, .. }));
+        let is_hermitian = t.is_hermitian();
         let conjugates = (t.conj_b != is_hermitian, t.conj_a != is_hermitian);
         // SAFETY: the caller's promise.
         unsafe { self.first_term() };

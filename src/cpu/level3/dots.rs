@@ -63,7 +63,9 @@ impl<T: Scalar> Cell<'_, T> {
         let (a, alpha, beta) = (&job.a.view, job.alpha, job.beta_at(depth.start));
         let mut sums = MaybeUninit::<[T; STRIP * MAX_DOT_COLUMNS + MAX_LANES]>::uninit();
         let out = sums.as_mut_ptr().cast::<T>();
-        for cols in blocks(self.cols.clone(), kernels.geometry.dot_columns) {
+        // A last column on its own would wait for its loads.
+        let most = kernels.geometry.dot_columns;
+        for cols in blocks(self.cols.clone(), if self.cols.len() == most + 1 { most / 2 + 1 } else { most }) {
             let (rows, width) = (job.rows_meeting(&self.rows, &cols), cols.len());
             if rows.is_empty() {
                 continue;

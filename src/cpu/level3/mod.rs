@@ -20,6 +20,7 @@ pub(super) mod split;
 mod sweep;
 #[cfg(test)]
 mod tests;
+mod tiny;
 mod triangular;
 mod words;
 

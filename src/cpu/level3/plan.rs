@@ -35,6 +35,8 @@ pub struct Plan {
     pub packs_a: bool,
     /// Just before each panel is used. See also [`shares_b`](Self::shares_b).
     pub packs_b: bool,
+    /// The rows of C from which packing all of B pays.
+    rows_repaying_b: usize,
     /// Whether each block of C is summed in scratch, because C cannot be written a vector at a time.
     pub is_buffered: bool,
     pub direction: Direction,
@@ -64,6 +66,7 @@ impl Plan {
             kc: k,
             packs_a: false,
             packs_b: false,
+            rows_repaying_b: usize::MAX,
             is_buffered: false,
             direction: Direction::Across,
             reach: if is_near { Reach::Near } else { Reach::Far },
@@ -121,6 +124,12 @@ impl Plan {
             4
         };
         self.kc = kc.unwrap_or_else(|| even_block(k, depth, unit));
+        // In place, a B that lies along k is read nearly as fast as its panels, and any other only from L2.
+        self.rows_repaying_b = match () {
+            () if shape.b.along => 600,
+            () if n * self.kc <= room => 400,
+            () => 2 * SMALL,
+        };
         if self.packs_a {
             rows = rows.min(room / self.kc);
         }
@@ -142,13 +151,11 @@ impl Plan {
     pub fn shares_b(&self, shape: &Shape, team: usize) -> bool {
         // The elements of C below which a member keeps its cell and its factors in its own cache.
         const LEAST_CELL: usize = 48 << 10;
-        // In place, a B that lies along k is read nearly as fast as its panels.
-        let least_rows = if shape.b.along { 600 } else { 400 };
         self.is_blocked()
             && !self.is_buffered
-            && shape.m >= least_rows
+            && shape.m >= self.rows_repaying_b
             && shape.n >= 2 * SMALL
-            && shape.m * shape.n >= team * LEAST_CELL
+            && (team == 1 || shape.m * shape.n >= team * LEAST_CELL)
     }
 
     /// Decides whether A is packed, and which way a block is swept.
@@ -157,7 +164,9 @@ impl Plan {
         let (&Shape { m, n, k, a, .. }, &Geometry { bytes, mr, .. }) = (shape, geometry);
         let is_thin = n <= THIN || m.max(n).max(k) <= SMALL;
         // Only half of a triangle's columns meet a row, and in place its tiles can start on the diagonal.
-        let is_small_triangle = shape.is_triangle && n <= 160 && !a.is_aliased;
+        let is_wide = mr * bytes > 64;
+        let is_small_triangle =
+            shape.is_triangle && n <= if is_wide { 160 } else { 640 / bytes.max(8) } && !a.is_aliased;
         let fits_l1 = ((m + n) * k + m * n) * bytes <= L1_BYTES;
         let (rows, depth) = if a.down && shape.is_rank2 && k <= THIN && n > SMALL {
             // In place, one pass over C can sum both terms.
@@ -173,13 +182,18 @@ impl Plan {
         } else if is_thin {
             // Likewise, but packed on the stack, which may have to hold a panel of B too.
             self.packs_a = true;
-            (mr, STACK_BYTES * 3 / 4 / bytes / mr)
+            (mr.max(L1_BYTES / 4 / bytes / k), STACK_BYTES * 3 / 4 / bytes / mr)
         } else {
             // A stays in L2. A deeper block would visit C less often, but be lower and so visit B more often.
-            (self.packs_a, self.direction) = (true, Direction::Down);
-            (m, if mr * bytes > 64 { 384 } else { 256 })
+            // A few shallow tiles down a column would be over before the call that starts them.
+            let is_low = m <= THIN && k <= THIN && !shape.b.is_half;
+            (self.packs_a, self.direction) = (true, if is_low { Direction::Across } else { Direction::Down });
+            (m, if is_wide { 384 } else { 256 })
         };
-        Limits { rows, cols: n, depth }
+        // The rows of tiles that cross a shallow block find its B and C in L1.
+        let is_revisited = self.direction == Direction::Across && m > mr && k <= THIN && !shape.is_triangle;
+        let cols = if is_revisited { (L1_BYTES / 2 / bytes / (m + k)).max(SMALL) } else { n };
+        Limits { rows, cols, depth }
     }
 
     /// What the kernel should prefetch while it sweeps this many rows and columns with these panels.
@@ -208,7 +222,7 @@ impl Plan {
             Reach::StreamingA if rows * self.kc * geometry.bytes <= L1_BYTES * 3 / 2 => Some(self.kc as isize * a.step),
             Reach::StreamingA => Some(2 * a.next),
         };
-        Lookahead { factors: a.map(|a| (a, b)), c: self.c_ahead.map(|rows| rows as isize) }
+        Lookahead::new(a.map(|a| (a, b)), self.c_ahead.map(|rows| rows as isize))
     }
 
     /// The elements of scratch that one thread needs for A, for B and for C. Each part is whole vectors.

@@ -12,6 +12,8 @@ use super::machine::l2_bytes;
 use super::plan::{self, Plan};
 use super::shared;
 use super::split::{Grid, part};
+use crate::cpu::lanes::Strided;
+use crate::cpu::level1::map;
 use crate::cpu::scratch::{Mapping, STACK_BYTES, Stack};
 use crate::matrix::{Layout, MatRef, Scalar, Uplo};
 use crate::problem::{Half, Symmetry};
@@ -125,41 +127,38 @@ unsafe fn scale<T: Scalar>(job: &Job<'_, T>) {
     }
 }
 
-/// Computes a shallow rank-2k update from copies of its factors, unless one pass over C can sum both terms as they lie.
-/// Returns whether it has.
+/// Computes a shallow rank-2k update as one product of twice the depth, unless one pass over C can sum both terms as
+/// they lie. Returns whether it has.
 #[inline(never)]
 unsafe fn as_one_pass<T: Scalar>(job: &Job<'_, T>, kernels: &Kernels<T>) -> bool {
-    const MOST_BYTES: usize = 8 << 20;
-    let ((n, _, k), shape) = (job.size(), Shape::of(job));
-    // α A Bᴴ + ᾱ B Aᴴ is (αA) Bᴴ + B (αA)ᴴ.
-    let absorbs_alpha = job.second_term().alpha != job.alpha && job.alpha.im() != T::Real::ZERO;
-    // An odd number of vectors spreads the columns over the caches' sets.
-    let ld = kernels.geometry.padded(n) | kernels.geometry.lanes;
-    let bytes = 2 * ld * k * size_of::<T>();
-    if ([shape.a, shape.b].iter().all(|factor| factor.down && !factor.is_aliased) && !absorbs_alpha)
+    const MOST_BYTES: usize = 6 << 20;
+    let ((n, _, k), shape, second) = (job.size(), Shape::of(job), job.second_term());
+    let (ld, absorbs_alpha) =
+        (spread(n, &kernels.geometry), second.alpha != job.alpha && job.alpha.im() != T::Real::ZERO);
+    let (bytes, is_near) = (3 * ld * k * size_of::<T>(), 2 * n * k * size_of::<T>() <= l2_bytes() / 8);
+    if ([shape.a, shape.b].iter().all(|factor| factor.down && !factor.is_aliased) && !absorbs_alpha && is_near)
         || bytes > MOST_BYTES
     {
         return false;
     }
     let Some(scratch) = Mapping::take(bytes) else { return false };
-    let copy = |view: MatRef<'_, T>, start: *mut T, factor: Option<T>| {
-        let is_conjugated = view.is_conjugated();
-        // SAFETY: the scratch holds both copies, and only what was just written is read.
-        unsafe {
-            Packing::panels(kernels, start, ld, k).copy(view.conjugated_if(is_conjugated), 0..n, 0..k);
-            if let Some(factor) = factor.map(|factor| factor.conj_if(is_conjugated)) {
-                (0..k).for_each(|p| (0..n).for_each(|i| *start.add(i + p * ld) *= factor));
+    // α A Bᴴ + ᾱ B Aᴴ is [αA B] [B αA]ᴴ, and both factors are parts of [αA B αA].
+    let (start, is_hermitian) =
+        (scratch.start().cast::<T>(), job.half.is_some_and(|half| half.symmetry == Symmetry::Hermitian));
+    // SAFETY: the caller's promise. The scratch holds the three copies, and only what was written is used.
+    unsafe {
+        Packing::panels(kernels, start, ld, k).copy(job.a.view, 0..n, 0..k);
+        Packing::panels(kernels, start.add(ld * k), ld, k).copy(second.a.view, 0..n, 0..k);
+        if absorbs_alpha {
+            for column in (0..k).map(|p| Strided::contiguous(start.add(p * ld))) {
+                map::scale(n, column, column, job.alpha);
             }
-            Factor::general(MatRef::from_raw(start, n, k, Layout::ColMajor, ld).conjugated_if(is_conjugated))
         }
-    };
-    let start = scratch.start().cast::<T>();
-    let (a, b) = (
-        copy(job.a.view, start, absorbs_alpha.then_some(job.alpha)),
-        copy(job.b.view, start.wrapping_add(ld * k), None),
-    );
-    // SAFETY: the caller's promise.
-    unsafe { compute(&Job { a, b, alpha: if absorbs_alpha { T::ONE } else { job.alpha }, ..*job }) };
+        start.add(2 * ld * k).copy_from_nonoverlapping(start, ld * k);
+        let pair = |first: usize| MatRef::from_raw(start.add(first * ld * k), n, 2 * k, Layout::ColMajor, ld);
+        let (a, b) = (Factor::general(pair(0)), Factor::general(pair(1).conjugated_if(is_hermitian)));
+        compute(&Job { a, b, alpha: if absorbs_alpha { T::ONE } else { job.alpha }, rank2: false, ..*job });
+    }
     true
 }
 
@@ -202,12 +201,39 @@ pub unsafe fn in_form<T: Scalar>(job: &Job<'_, T>, kernels: &Kernels<T>, form: F
             if job.rank2 {
                 in_form(&job.second_term(), kernels, Form::PLAIN, kc, team);
             }
+        } else if team == 1 && job.b.half.is_some() && with_b_completed(job, kernels, plan.kc) {
         } else if team == 1 {
             Cell { job, kernels, rows: 0..shape.m, cols: 0..shape.n }.compute(&plan);
         } else {
             by_cells(job, kernels, &plan, team);
         }
     }
+}
+
+/// Completes a symmetric B of modest size once, where a cell would complete each panel for each block of rows.
+/// Returns whether it has computed the job.
+#[inline(never)]
+unsafe fn with_b_completed<T: Scalar>(job: &Job<'_, T>, kernels: &Kernels<T>, kc: usize) -> bool {
+    const MOST_BYTES: usize = 4 << 20;
+    let (order, ld) = (job.b.view.rows(), spread(job.b.view.rows(), &kernels.geometry));
+    let bytes = (ld * order).saturating_mul(size_of::<T>());
+    let (Some(half), Some(scratch)) = (job.b.half, (bytes < MOST_BYTES).then(|| Mapping::take(bytes)).flatten()) else {
+        return false;
+    };
+    let start = scratch.start().cast::<T>();
+    // SAFETY: the caller's promise, and the scratch holds the square. Its transpose is stored, so that B lies along k.
+    unsafe {
+        Packing::panels(kernels, start, ld, order)
+            .mirror(job.b.view.transposed(), Half { uplo: half.uplo.flipped(), ..half });
+        let b = Factor::general(MatRef::from_raw(start, order, order, Layout::RowMajor, ld));
+        in_form(&Job { b, ..*job }, kernels, Form::PLAIN, Some(kc), 1);
+    }
+    true
+}
+
+/// A stride for columns of this length. An odd number of vectors spreads them over the caches' sets.
+fn spread(length: usize, geometry: &Geometry) -> usize {
+    geometry.padded(length) | geometry.lanes
 }
 
 /// Gives each member a cell, in parts that others can take over if the work is long enough to repay that.

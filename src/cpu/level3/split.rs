@@ -19,6 +19,12 @@ pub fn blocks(range: Range<usize>, size: usize) -> impl Iterator<Item = Range<us
     )
 }
 
+/// `length / size`, without the division's latency when a small call would feel it.
+#[inline(always)]
+pub fn whole(length: usize, size: usize) -> usize {
+    if length < 2 * size { usize::from(length >= size) } else { length / size }
+}
+
 /// Part `index` of `range` cut into `parts` that are as equal as whole `unit`s allow.
 #[inline]
 pub fn part(range: &Range<usize>, unit: usize, parts: usize, index: usize) -> Range<usize> {

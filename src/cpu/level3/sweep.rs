@@ -5,8 +5,8 @@ use std::ops::Range;
 use super::factor::Panels;
 use super::job::Job;
 use super::kernels::{Kernels, Lookahead, Tiles};
+use super::split::whole;
 use crate::matrix::{Scalar, Uplo};
-use crate::problem::{Half, Symmetry};
 
 /// Which way a sweep takes its tiles.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -25,12 +25,6 @@ pub struct Sweep<T> {
     pub cols: usize,
     is_a_packed: bool,
     is_b_packed: bool,
-}
-
-/// `length / size`, without the division's latency when a small call would feel it.
-#[inline(always)]
-fn whole(length: usize, size: usize) -> usize {
-    if length < 2 * size { usize::from(length >= size) } else { length / size }
 }
 
 /// Every unsafe function here needs the panels to be readable, and the block as [`Job`] says.
@@ -64,7 +58,8 @@ impl<T: Scalar> Sweep<T> {
             beta: job.beta_at(depth.start),
             half: job.half,
             diagonal: cols.start as isize - rows.start as isize,
-            exchange: None,
+            is_rank2: false,
+            exchange: 0,
             lookahead,
         };
         Self {
@@ -81,10 +76,10 @@ impl<T: Scalar> Sweep<T> {
     #[inline(always)]
     pub fn fuse_terms(&mut self) -> bool {
         let t = &mut self.tiles;
-        let is_hermitian = T::IS_COMPLEX && matches!(t.half, Some(Half { symmetry: Symmetry::Hermitian, .. }));
-        let are_alike = (t.conj_a != t.conj_b) == is_hermitian && t.alpha.conj_if(is_hermitian) == t.alpha;
-        t.exchange = are_alike.then(|| t.b.wrapping_offset(-t.diagonal).addr().wrapping_sub(t.a.addr()) as isize);
-        are_alike
+        let is_hermitian = t.is_hermitian();
+        t.is_rank2 = (t.conj_a != t.conj_b) == is_hermitian && t.alpha.conj_if(is_hermitian) == t.alpha;
+        t.exchange = t.b.wrapping_offset(-t.diagonal).addr().wrapping_sub(t.a.addr()) as isize;
+        t.is_rank2
     }
 
     /// Computes the block, and uses the sweep up.
@@ -156,9 +151,8 @@ impl<T: Scalar> Sweep<T> {
         tiles.c_next = mr as isize;
         while self.cols != 0 {
             let cols = self.cols.min(geometry.nr);
-            if let (Some((_, b_ahead)), true) = (&mut tiles.lookahead.factors, cols == self.cols && !self.is_b_packed) {
-                // There is no next panel.
-                *b_ahead = 0;
+            if cols == self.cols && !self.is_b_packed {
+                tiles.lookahead.stay_within_b();
             }
             // The rows that the diagonal crosses, and those that belong to C.
             let row_at = |row: isize| (row.max(0) as usize).min(self.rows);

@@ -12,7 +12,8 @@ use super::job::{Job, scaled};
 use super::kernels::{Geometry, Kernels, Slab};
 use super::plan;
 use super::product;
-use super::split::{blocks, part};
+use super::split::{blocks, part, whole};
+use super::tiny::TINY;
 use crate::cpu::division::quotient;
 use crate::cpu::scratch;
 use crate::matrix::{Diag, Layout, MatRef, Real, Scalar, Uplo};
@@ -40,9 +41,17 @@ pub struct System<'a, T> {
 /// Here and below, B must be writable and used by nothing else.
 #[inline(always)]
 pub unsafe fn run<T: Scalar>(system: &System<'_, T>) {
-    let kernels = Kernels::current();
+    let (kernels, order, n) = (Kernels::current(), system.b.rows(), system.b.cols());
+    // Up to this `m²n` in real numbers, vectors do not repay the way to their kernel, which may take two transposes.
+    let tiny_work = if system.b.col_stride() == 1 { 100 } else { 256 };
     // SAFETY: the caller's promise.
-    unsafe { if system.b.rows().max(system.b.cols()) <= SMALL { system.leaf(kernels) } else { system.plan(kernels) } }
+    unsafe {
+        if order.max(n) > SMALL {
+            system.plan(kernels);
+        } else if order > TINY || order * order * n * T::PRECISION.parts() > tiny_work || !System::tiny(order)(system) {
+            system.leaf(kernels);
+        }
+    }
 }
 
 impl<T: Scalar> System<'_, T> {
@@ -132,6 +141,7 @@ impl<T: Scalar> System<'_, T> {
         };
         let mut slab = Slab {
             order,
+            count: 0,
             width: 0,
             x: std::ptr::null_mut(),
             x_step: 0,
@@ -153,22 +163,29 @@ impl<T: Scalar> System<'_, T> {
         // SAFETY: the caller's promise.
         unsafe {
             if has_contiguous_columns(self.b.transposed()) && (slab.order <= SMALL || !is_aliased(self.b)) {
-                for cols in blocks(cols, kernels.geometry.mr) {
-                    self.apply(kernels, slab, self.b.ptr_at(0, cols.start).cast_mut(), self.b.row_stride(), cols.len());
-                }
+                self.apply(kernels, slab, self.b.ptr_at(0, 0).cast_mut(), self.b.row_stride(), cols.len());
             } else {
                 self.packed_slabs(kernels, slab, cols);
             }
         }
     }
 
-    /// Takes each slab through a panel, in which its right-hand sides lie side by side.
+    /// Takes the slabs through a panel, in which their right-hand sides lie side by side. Low slabs go several at once.
     #[inline(never)]
     unsafe fn packed_slabs(&self, kernels: &Kernels<T>, slab: &mut Slab<T>, cols: Range<usize>) {
         let (geometry, order) = (&kernels.geometry, slab.order);
-        let needed = geometry.mr * order * size_of::<T>();
+        // Two transposes take longer than the arithmetic of columns this short.
+        // SAFETY: the caller's promise.
+        if order * size_of::<T>() <= 32 && order <= 3 && unsafe { Self::tiny(order)(self) } {
+            return;
+        }
+        let mut most = geometry.mr;
+        while most < cols.len() && most * order * size_of::<T>() <= 4 << 10 {
+            most *= 2;
+        }
+        let needed = most * order * size_of::<T>();
         scratch::with(needed, |panel, bytes| {
-            for cols in blocks(cols, if bytes < needed { geometry.lanes } else { geometry.mr }) {
+            for cols in blocks(cols, if bytes < needed { geometry.lanes } else { most }) {
                 let (start, width) = (panel.cast::<T>(), geometry.padded(cols.len()));
                 // SAFETY: the caller's promise, and the panel has room.
                 unsafe {
@@ -205,11 +222,18 @@ impl<T: Scalar> System<'_, T> {
     unsafe fn apply(&self, kernels: &Kernels<T>, slab: &mut Slab<T>, x: *mut T, step: isize, width: usize) {
         // An upper triangle was reversed to make it lower.
         let last = x.wrapping_offset((slab.order - 1) as isize * step);
-        (slab.x, slab.x_step, slab.width) =
-            if self.uplo == Uplo::Upper { (last, -step, width) } else { (x, step, width) };
-        let by_vectors = if self.action == Action::Solve { &kernels.solve } else { &kernels.multiply };
-        // SAFETY: the caller's promise.
-        unsafe { by_vectors[kernels.geometry.vectors(width) - 1](slab) }
+        (slab.x, slab.x_step) = if self.uplo == Uplo::Upper { (last, -step) } else { (x, step) };
+        let (geometry, by_vectors) =
+            (&kernels.geometry, if self.action == Action::Solve { &kernels.solve } else { &kernels.multiply });
+        let full = whole(width, geometry.mr);
+        for (count, width) in [(full, geometry.mr), (1, width - full * geometry.mr)] {
+            if count != 0 && width != 0 {
+                (slab.count, slab.width) = (count, width);
+                // SAFETY: the caller's promise.
+                unsafe { by_vectors[geometry.vectors(width) - 1](slab) };
+                slab.x = slab.x.wrapping_add(count * width);
+            }
+        }
     }
 
     /// Solves one element at a time, for a diagonal that has no safe reciprocal.

@@ -84,7 +84,11 @@ unsafe fn add<V: Vector<Elem = T::Real>, T: Scalar, const NR: usize>(
         unroll!(i in [0 1 2 3], DOT_ROWS => {
             // Pinned, or the compiler would read it again for each column.
             let a = load::<V, T>(rows[i].add(p), mask).pinned();
-            unroll!(real in [0 1 2 3], NR * T::PRECISION.parts() => sums[i][real] = a.mul_add(b[real], sums[i][real]));
+            unroll!(real in [0 1 2 3], NR * T::PRECISION.parts() => {
+                sums[i][real] = a.mul_add(b[real], sums[i][real]).pinned();
+            });
+            // Still wanted here, or the last sum would take its register, and the sums would rotate and spill.
+            a.pinned();
         });
     }
 }

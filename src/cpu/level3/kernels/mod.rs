@@ -50,7 +50,7 @@ impl Geometry {
         // Without a fused multiply-add, each product needs a register too.
         let (vectors, real_columns, dot_columns) = match V::ISA {
             Isa::Avx512 => (3, 8, 4),
-            Isa::Avx2 => (2, 6, 2),
+            Isa::Avx2 => (2, 6, 3),
             Isa::Portable => (2, 4, 2),
         };
         // The sums, a column of A, and an element of B.

@@ -40,22 +40,62 @@ pub struct Tiles<T> {
     pub half: Option<Half>,
     /// The row in which it crosses the first column, which may lie above the tile.
     pub diagonal: isize,
-    /// Set to add the product with the matrices of A and B exchanged, to the bytes from an element of A's matrix to
-    /// the same one of B's. Both then have contiguous columns.
-    pub exchange: Option<isize>,
+    /// Whether the product with the matrices of A and B exchanged is added too. Both then have contiguous columns.
+    pub is_rank2: bool,
+    /// For that: the bytes from an element of A's matrix to the same one of B's.
+    pub exchange: isize,
     pub lookahead: Lookahead,
 }
 
+impl<T: Scalar> Tiles<T> {
+    #[inline(always)]
+    pub fn is_hermitian(&self) -> bool {
+        T::IS_COMPLEX && matches!(self.half, Some(Half { symmetry: Symmetry::Hermitian, .. }))
+    }
+
+    /// Whether they are rectangles of this height, with one term and factors that are near.
+    #[inline(always)]
+    fn are_plain(&self, rows: usize) -> bool {
+        self.rows == rows && self.half.is_none() && !self.is_rank2 && self.lookahead.factors().is_none()
+    }
+}
+
 /// How far from each element that is used lies one that will be wanted soon, for what lies beyond the nearest caches.
+///
+/// These are not options, which the compiler writes in pieces and then copies whole, at the cost of a stall.
 #[derive(Clone, Copy, Debug)]
 pub struct Lookahead {
-    /// In A and in B.
-    pub factors: Option<(isize, isize)>,
-    pub c: Option<isize>,
+    /// Zero if neither factor is prefetched.
+    a: isize,
+    b: isize,
+    /// [`Self::NEVER`] if C is not.
+    c: isize,
 }
 
 impl Lookahead {
-    pub const NONE: Self = Self { factors: None, c: None };
+    const NEVER: isize = -1;
+
+    #[inline(always)]
+    pub fn new(factors: Option<(isize, isize)>, c: Option<isize>) -> Self {
+        let (a, b) = factors.unwrap_or_default();
+        Self { a, b, c: c.unwrap_or(Self::NEVER) }
+    }
+
+    /// For the last panel of B.
+    #[inline(always)]
+    pub fn stay_within_b(&mut self) {
+        self.b = 0;
+    }
+
+    #[inline(always)]
+    fn factors(&self) -> Option<(isize, isize)> {
+        (self.a != 0).then_some((self.a, self.b))
+    }
+
+    #[inline(always)]
+    fn c(&self) -> Option<isize> {
+        (self.c != Self::NEVER).then_some(self.c)
+    }
 }
 
 const LINE: usize = 64;
@@ -64,7 +104,15 @@ const LINE: usize = 64;
 pub unsafe fn strided<V: Vector<Elem = T::Real>, T: Scalar, const MV: usize, const NR: usize>(tiles: &Tiles<T>) {
     if const { Sums::<V, T, MV, NR>::VECTORS == MV && Sums::<V, T, MV, NR>::COLUMNS == NR } {
         // SAFETY: the caller's promise.
-        vectorised!(V, unsafe { Sums::<V, T, MV, NR>::run_strided(tiles) });
+        unsafe {
+            if const { Sums::<V, T, MV, NR>::ROWS == Geometry::of::<V, T>().mr }
+                && tiles.are_plain(Sums::<V, T, MV, NR>::ROWS)
+            {
+                vectorised!(V, Sums::<V, T, MV, NR>::run_strided::<true>(tiles));
+            } else {
+                vectorised!(V, Sums::<V, T, MV, NR>::run_strided::<false>(tiles));
+            }
+        }
     }
 }
 
@@ -76,15 +124,16 @@ pub unsafe fn packed<V: Vector<Elem = T::Real>, T: Scalar>(tiles: &Tiles<T>) {
 
 /// Every function here needs the promises of [`Tiles`].
 impl<V: Vector<Elem = T::Real>, T: Scalar, const MV: usize, const NR: usize> Sums<V, T, MV, NR> {
+    /// With `PLAIN` the tiles are known to be [that](Tiles::are_plain), which halves the overhead of each.
     #[inline(always)]
-    unsafe fn run_strided(t: &Tiles<T>) {
+    unsafe fn run_strided<const PLAIN: bool>(t: &Tiles<T>) {
         let (mut a, mut b, mut c, mut left) = (t.a, t.b, t.c, t.count);
         let last = first_elements::<V, T>(t.rows - (Self::ROWS - Self::LANES));
         loop {
             let (mut sums, t) = (Self::zero(), reread(t));
             // SAFETY: the caller's promise.
             unsafe {
-                if let Some(ahead) = t.lookahead.c {
+                if let Some(ahead) = t.lookahead.c() {
                     let mut column = c.wrapping_offset(ahead).cast_const();
                     unroll!(_j in 0..Self::COLUMNS => {
                         Self::prefetch_column(column, ahead == 0);
@@ -92,23 +141,26 @@ impl<V: Vector<Elem = T::Real>, T: Scalar, const MV: usize, const NR: usize> Sum
                     });
                     let _ = column;
                 }
-                let (mut factors, mut exchange) = (((a, t.a_step), (b, t.b_step)), t.exchange);
+                let (mut factors, mut has_second_term) = (((a, t.a_step), (b, t.b_step)), !PLAIN && t.is_rank2);
                 loop {
-                    match (t.rows == Self::ROWS, t.lookahead.factors) {
+                    match (PLAIN || t.rows == Self::ROWS, t.lookahead.factors().filter(|_| !PLAIN)) {
                         (true, None) => sums.add_strided(t, factors, None, None),
                         (false, None) => sums.add_strided(t, factors, Some(last), None),
                         (true, Some(ahead)) => sums.add_strided(t, factors, None, Some(ahead)),
                         (false, Some(ahead)) => sums.add_strided(t, factors, Some(last), Some(ahead)),
                     }
-                    let Some(bytes) = exchange.take() else { break };
-                    factors = ((a.wrapping_byte_offset(bytes), t.b_step), (b.wrapping_byte_offset(-bytes), t.a_step));
+                    if !std::mem::take(&mut has_second_term) {
+                        break;
+                    }
+                    let &Tiles { exchange, a_step, b_step, .. } = reread(t);
+                    factors = ((a.wrapping_byte_offset(exchange), b_step), (b.wrapping_byte_offset(-exchange), a_step));
                 }
                 let t = reread(t);
                 sums.finish(t.conj_a, t.conj_b);
                 sums.scale(t.alpha);
-                if let Some(half) = t.half {
+                if let (Some(half), false) = (t.half, PLAIN) {
                     return sums.update_triangle(t, half);
-                } else if t.rows == Self::ROWS {
+                } else if PLAIN || t.rows == Self::ROWS {
                     sums.update(t, c, &Edge(None));
                 } else {
                     sums.update(t, c, &Edge(Some(last)));
@@ -156,7 +208,7 @@ impl<V: Vector<Elem = T::Real>, T: Scalar, const MV: usize, const NR: usize> Sum
         // The next panel of B comes from L3 or memory, a little in each round of the whole run.
         let mut next_b = t.b.wrapping_add(t.depth * Self::COLUMNS);
         let next_b_bytes = (UNROLL * Self::COLUMNS * size_of::<T>()).div_ceil(t.count).min(LINE);
-        let (c_ahead, interval) = (t.lookahead.c.unwrap_or(0), (t.depth / UNROLL / Self::COLUMNS).clamp(1, 4));
+        let (c_ahead, interval) = (t.lookahead.c().unwrap_or(0), (t.depth / UNROLL / Self::COLUMNS).clamp(1, 4));
         for _ in 0..t.count {
             let (mut sums, mut b) = (Self::zero(), t.b);
             // SAFETY: the caller's promise.
@@ -262,12 +314,9 @@ impl<V: Vector<Elem = T::Real>, T: Scalar, const MV: usize, const NR: usize> Sum
         let parts = const { Geometry::of::<V, T>().parts };
         // The diagonal is at most a tile's width above the tile, so its bit fits with that much room below.
         let first = 1u64 << (t.diagonal * parts as isize + MAX_COLUMNS as isize);
-        let (inside, outside) = match half.uplo {
-            Uplo::Lower => (first.wrapping_neg(), 0),
-            Uplo::Upper => ((first << parts).wrapping_neg(), u64::MAX),
-        };
+        let inside = if half.uplo == Uplo::Lower { first.wrapping_neg() } else { (first << parts) - 1 };
         let imaginary = if T::IS_COMPLEX && half.symmetry == Symmetry::Hermitian { first << 1 } else { 0 };
-        let region = Triangle { edge: inside, flip: outside, rows: !(u64::MAX << (t.rows * parts)), imaginary, parts };
+        let region = Triangle { inside, rows: !(u64::MAX << (t.rows * parts)), imaginary, parts };
         // SAFETY: the caller's promise.
         unsafe { self.update(t, t.c, &region) }
     }
@@ -304,12 +353,10 @@ impl<V: Vector> Region<V> for Edge<V::Mask> {
 
 /// One side of a diagonal. Each field has a bit for each real number down a column.
 struct Triangle {
-    /// What lies below the boundary in the first column, starting `MAX_COLUMNS` bits above the tile.
-    edge: u64,
-    /// All ones if the triangle is above the boundary.
-    flip: u64,
+    /// The triangle's part of the first column, starting `MAX_COLUMNS` bits above the tile.
+    inside: u64,
     rows: u64,
-    /// As `edge`: the imaginary part of a Hermitian diagonal.
+    /// As `inside`: the imaginary part of a Hermitian diagonal.
     imaginary: u64,
     parts: usize,
 }
@@ -317,8 +364,8 @@ struct Triangle {
 impl<V: Vector> Region<V> for Triangle {
     #[inline(always)]
     fn mask(&self, j: usize, v: usize, _: usize) -> Option<V::Mask> {
-        let column = ((self.edge >> (MAX_COLUMNS - j * self.parts)) ^ self.flip) & self.rows;
-        Some(V::mask_from_bits((column >> (v * V::LANES)) as u32))
+        let rows = V::mask_from_bits((self.rows >> (v * V::LANES)) as u32);
+        Some(V::mask_shifted((self.inside >> (v * V::LANES)) as u32, MAX_COLUMNS - j * self.parts, rows))
     }
 
     #[inline(always)]
@@ -326,9 +373,9 @@ impl<V: Vector> Region<V> for Triangle {
         if self.parts == 1 {
             return result;
         }
-        let lanes = self.imaginary >> (MAX_COLUMNS - j * self.parts + v * V::LANES);
+        let (bits, all) = ((self.imaginary >> (v * V::LANES)) as u32, V::mask_from_bits(u32::MAX));
         // Pinned, so that what was in those lanes cannot reach the arithmetic and raise a flag.
-        V::select(V::mask_from_bits(lanes as u32), V::zero(), result).pinned()
+        V::select(V::mask_shifted(bits, MAX_COLUMNS - j * self.parts, all), V::zero(), result).pinned()
     }
 
     #[inline(always)]

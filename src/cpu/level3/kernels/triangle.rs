@@ -9,10 +9,12 @@ use crate::matrix::Scalar;
 use crate::settings::Isa;
 use crate::simd::Vector;
 
-/// A triangle, which must be readable, and at most a tile's height of right-hand sides, which must be writable.
+/// A triangle, which must be readable, and a run of slabs of right-hand sides, which must be writable.
 pub struct Slab<T> {
     pub order: usize,
-    /// The right-hand sides, which are contiguous.
+    /// At least one. They lie side by side.
+    pub count: usize,
+    /// The right-hand sides in each, which are contiguous: at most a tile's height.
     pub width: usize,
     pub x: *mut T,
     /// From one unknown to the next.
@@ -42,42 +44,69 @@ impl<V: Vector<Elem = T::Real>, T: Scalar, const MV: usize> Block<V, T, MV> {
     #[inline(always)]
     unsafe fn run<const SOLVE: bool>(s: &Slab<T>) {
         let last = first_elements::<V, T>(s.width - (Self::ROWS - Self::LANES));
+        let (mut x, mut left) = (s.x, s.count);
+        while left != 0 {
+            // SAFETY: the caller's promise.
+            unsafe { Self::run_one::<SOLVE>(reread(s), x, last) };
+            (x, left) = (x.wrapping_add(Self::ROWS), left - 1);
+        }
+    }
+
+    #[inline(always)]
+    unsafe fn run_one<const SOLVE: bool>(s: &Slab<T>, x: *mut T, last: V::Mask) {
         // The first block takes the remainder, because it alone has no product to sum.
         let (later_blocks, first_size) = ((s.order - 1) / Self::COLUMNS, (s.order - 1) % Self::COLUMNS + 1);
-        for turn in 0..=later_blocks {
-            // A product overwrites unknowns that later ones need, so it starts from the end.
-            let block = if SOLVE { turn } else { later_blocks - turn };
-            let (start, size) =
-                if block == 0 { (0, first_size) } else { (first_size + (block - 1) * Self::COLUMNS, Self::COLUMNS) };
-            let (mut sums, s) = (Self::zero(), reread(s));
-            // SAFETY: the caller's promise.
-            unsafe {
-                if start != 0 {
-                    if s.width == Self::ROWS {
-                        sums.add_earlier(s, start, None);
-                    } else {
-                        sums.add_earlier(s, start, Some(last));
-                    }
-                    sums.finish(false, s.conjugated);
-                }
-                let s = reread(s);
-                if const { SOLVE } {
-                    sums.substitute(s, start, size, last);
+        // A product overwrites unknowns that later ones need, so it starts from the end.
+        let start = |turn: usize| first_size + if SOLVE { turn } else { later_blocks - 1 - turn } * Self::COLUMNS;
+        macro_rules! first_block {
+            () => {
+                unroll!(less_one in 0..Self::COLUMNS => if first_size == less_one + 1 {
+                    Self::zero().block::<SOLVE>(reread(s), x, 0, less_one + 1, last);
+                })
+            };
+        }
+        // SAFETY: the caller's promise.
+        unsafe {
+            if const { SOLVE } {
+                first_block!();
+            }
+            for start in (0..later_blocks).map(start) {
+                let (mut sums, s) = (Self::zero(), reread(s));
+                if s.width == Self::ROWS {
+                    sums.add_earlier(s, x, start, None);
                 } else {
-                    sums.add_own_triangle(s, start, size, last);
+                    sums.add_earlier(s, x, start, Some(last));
                 }
-                if const { !matches!(V::ISA, Isa::Avx512) } && s.width == Self::ROWS {
-                    sums.store(s, start, size, None);
-                } else {
-                    sums.store(s, start, size, Some(last));
-                }
+                sums.finish(false, s.conjugated);
+                sums.block::<SOLVE>(reread(s), x, start, Self::COLUMNS, last);
+            }
+            if const { !SOLVE } {
+                first_block!();
+            }
+        }
+    }
+
+    /// Completes a constant number of unknowns, given their sums over the earlier ones.
+    #[inline(always)]
+    unsafe fn block<const SOLVE: bool>(mut self, s: &Slab<T>, x: *mut T, start: usize, size: usize, last: V::Mask) {
+        // SAFETY: the caller's promise.
+        unsafe {
+            if const { SOLVE } {
+                self.substitute(s, x, start, size, last);
+            } else {
+                self.add_own_triangle(s, x, start, size, last);
+            }
+            if const { !matches!(V::ISA, Isa::Avx512) } && s.width == Self::ROWS {
+                self.store(s, x, start, size, None);
+            } else {
+                self.store(s, x, start, size, Some(last));
             }
         }
     }
 
     #[inline(always)]
-    unsafe fn add_earlier(&mut self, s: &Slab<T>, start: usize, last: Option<V::Mask>) {
-        let (mut x, mut l) = (s.x.cast_const(), s.l.wrapping_offset(start as isize * s.l_row));
+    unsafe fn add_earlier(&mut self, s: &Slab<T>, x: *mut T, start: usize, last: Option<V::Mask>) {
+        let (mut x, mut l) = (x.cast_const(), s.l.wrapping_offset(start as isize * s.l_row));
         let (x_step, l_row, l_col) = (s.x_step, s.l_row, s.l_col);
         for _ in 0..start {
             // SAFETY: the caller's promise.
@@ -88,12 +117,12 @@ impl<V: Vector<Elem = T::Real>, T: Scalar, const MV: usize> Block<V, T, MV> {
 
     /// Turns the sums over earlier unknowns into these unknowns.
     #[inline(always)]
-    unsafe fn substitute(&mut self, s: &Slab<T>, start: usize, size: usize, last: V::Mask) {
-        let is_scaled = s.alpha != T::ONE;
+    unsafe fn substitute(&mut self, s: &Slab<T>, x: *mut T, start: usize, size: usize, last: V::Mask) {
+        let is_scaled = !T::IS_COMPLEX || s.alpha != T::ONE;
         // SAFETY: the caller's promise.
         unsafe {
             unroll!(j in 0..Self::COLUMNS => if j < size {
-                let mut given = Column::<V, T, MV>::load(s, start + j, last, false);
+                let mut given = Column::<V, T, MV>::load(x.offset((start + j) as isize * s.x_step), last, false);
                 if is_scaled {
                     given = given.times(s.alpha);
                 }
@@ -113,11 +142,11 @@ impl<V: Vector<Elem = T::Real>, T: Scalar, const MV: usize> Block<V, T, MV> {
     }
 
     #[inline(always)]
-    unsafe fn add_own_triangle(&mut self, s: &Slab<T>, start: usize, size: usize, last: V::Mask) {
+    unsafe fn add_own_triangle(&mut self, s: &Slab<T>, x: *mut T, start: usize, size: usize, last: V::Mask) {
         // SAFETY: the caller's promise.
         unsafe {
             unroll!(j in 0..Self::COLUMNS => if j < size {
-                let x = Column::<V, T, MV>::load(s, start + j, last, s.conjugated);
+                let x = Column::<V, T, MV>::load(x.offset((start + j) as isize * s.x_step), last, s.conjugated);
                 if let Some((diagonal, stride)) = s.diagonal {
                     x.add_to::<false>(&mut self.columns[j], *diagonal.offset((start + j) as isize * stride));
                 } else {
@@ -141,8 +170,8 @@ impl<V: Vector<Elem = T::Real>, T: Scalar, const MV: usize> Block<V, T, MV> {
     }
 
     #[inline(always)]
-    unsafe fn store(&self, s: &Slab<T>, start: usize, size: usize, last: Option<V::Mask>) {
-        let (x, x_step) = (s.x, s.x_step);
+    unsafe fn store(&self, s: &Slab<T>, x: *mut T, start: usize, size: usize, last: Option<V::Mask>) {
+        let x_step = s.x_step;
         each!(j, v in Self => if j < size {
             // SAFETY: the caller's promise.
             unsafe {
@@ -168,12 +197,11 @@ impl<V: Vector<Elem = T::Real>, T: Scalar, const MV: usize> Column<V, T, MV> {
     }
 
     #[inline(always)]
-    unsafe fn load(s: &Slab<T>, unknown: usize, last: V::Mask, conjugates: bool) -> Self {
+    unsafe fn load(x: *const T, last: V::Mask, conjugates: bool) -> Self {
         let mut plain = [V::zero(); MAX_VECTORS];
         // SAFETY: the caller's promise.
         unroll!(v in [0 1 2], MV => plain[v] = unsafe {
-            let address = s.x.offset(unknown as isize * s.x_step).add(v * Block::<V, T, MV>::LANES);
-            load(address, Block::<V, T, MV>::mask(v, Some(last)))
+            load(x.add(v * Block::<V, T, MV>::LANES), Block::<V, T, MV>::mask(v, Some(last)))
         });
         Self::new(plain, conjugates)
     }
