@@ -88,6 +88,9 @@ pub struct Options {
     /// Also write the results to a file, as JSON Lines
     #[arg(long, value_name = "FILE")]
     pub json: Option<PathBuf>,
+    /// Also draw the results in an SVG file, with a panel for each suite or pattern
+    #[arg(long, value_name = "FILE")]
+    pub plot: Option<PathBuf>,
 
     /// The tileblas to time
     #[arg(short, long, value_name = "PATH", default_value = "build/lib/libtileblas.so", help_heading = "Libraries")]

@@ -9,6 +9,7 @@ mod cli;
 mod contender;
 mod floor;
 mod mode;
+mod plot;
 mod process;
 mod race;
 mod report;

@@ -3,15 +3,18 @@
 use std::collections::BTreeMap;
 use std::fs::File;
 use std::io::Write;
+use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::{Context, Result};
+use clap::ValueEnum;
 use serde_json::json;
 
 use crate::blas::{Case, Formula};
 use crate::cli::Options;
 use crate::floor::{Verdict, geometric_mean};
 use crate::mode::Mode;
+use crate::plot::{self, Panel, Series};
 use crate::race::{Score, Status};
 use crate::suite::Suite;
 
@@ -95,19 +98,49 @@ fn duration(seconds: f64) -> String {
     if seconds < 1e-6 { format!("{:.1}ns", seconds * 1e9) } else { format!("{:.1?}", Duration::from_secs_f64(seconds)) }
 }
 
-/// The file of `--json`: an object on each line, written at once, so that an interrupted run keeps its results.
-pub struct Log(Option<File>);
+/// The files of `--json` and `--plot`. They are written as results arrive, so that an interrupted run keeps them.
+pub struct Log {
+    json: Option<File>,
+    plot: Option<(PathBuf, Vec<Panel>)>,
+}
 
 impl Log {
-    /// Creates the file, if one was asked for.
+    /// Creates the files that were asked for.
     pub fn create(options: &Options) -> Result<Self> {
-        let create =
-            |path: &std::path::Path| File::create(path).with_context(|| format!("cannot write {}", path.display()));
-        options.json.as_deref().map(create).transpose().map(Self)
+        let create = |path: &PathBuf| File::create(path).with_context(|| format!("cannot write {}", path.display()));
+        options.plot.as_ref().map(create).transpose()?;
+        Ok(Self { json: options.json.as_ref().map(create).transpose()?, plot: options.plot.clone().zip(Some(vec![])) })
     }
 
     fn write(&mut self, record: serde_json::Value) -> Result<()> {
-        Ok(self.0.as_mut().map_or(Ok(()), |file| file.write_all(format!("{record}\n").as_bytes()))?)
+        Ok(self.json.as_mut().map_or(Ok(()), |file| file.write_all(format!("{record}\n").as_bytes()))?)
+    }
+
+    fn draw(&mut self, suite: &Suite, rows: &[Row]) -> Result<()> {
+        let (Some((path, panels)), [_, ..]) = (&mut self.plot, rows) else { return Ok(()) };
+        panels.push(panel(suite, rows));
+        plot::draw(path, panels)
+    }
+}
+
+/// Each library's rate if the cases are of one routine, and else their ratios.
+fn panel(suite: &Suite, rows: &[Row]) -> Panel {
+    let (mode, name) = (suite.mode, rows[0].case.name());
+    let series = |name: &str, figure: &dyn Fn(&Row) -> Option<f64>| Series {
+        name: name.into(),
+        points: rows.iter().filter_map(|row| Some((row.case.largest_size() as f64, figure(row)?))).collect(),
+    };
+    if mode == Mode::Accuracy || rows.iter().any(|row| row.case.name() != name) {
+        let series = vec![series("tileblas", &|row| row.ratio)];
+        return Panel { title: suite.name.clone(), unit: "ratio to the best peer", series };
+    }
+    let rate =
+        |row: &Row, score: &Score| Some(row.work(mode).0 / score.seconds.filter(|_| score.status == Status::Right)?);
+    let libraries = rows[0].scores.iter().enumerate();
+    Panel {
+        title: format!("{name}, {}", mode.to_possible_value().expect("no mode is hidden").get_name()),
+        unit: rows[0].work(mode).1,
+        series: libraries.map(|(i, score)| series(&score.library, &|row| rate(row, &row.scores[i]))).collect(),
     }
 }
 
@@ -176,6 +209,7 @@ impl<'a> Table<'a> {
             println!("  {:6} {measured:>6}  {floor}", if *met { "met" } else { "MISSED" });
         }
         self.log.write(json!({ "suite": self.suite.name, "mean": mean, "floors": verdicts }))?;
+        self.log.draw(self.suite, &self.rows)?;
         Ok(self.rows.iter().filter(|row| row.has_failed()).count())
     }
 }

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::factor::{Packing, Panels};
 use super::form::SMALL;
-use super::job::{Job, scaled};
+use super::job::Job;
 use super::kernels::{Kernels, Lookahead};
 use super::machine::l2_bytes;
 use super::plan;

@@ -36,7 +36,7 @@ impl Lines {
     /// The pitch of a copy, if the copy engine cannot read these lines. Long ones start on cache lines.
     pub fn aligned_pitch(&self) -> Option<u64> {
         let alignment = if self.bytes < 512 { 16 } else { 128 };
-        ((self.origin | self.pitch) % 16 != 0).then(|| self.bytes.next_multiple_of(alignment))
+        (!(self.origin | self.pitch).is_multiple_of(16)).then(|| self.bytes.next_multiple_of(alignment))
     }
 
     /// Describes aligned lines of `T`, as boxes of 64 lines of 128 bytes. The driver must be initialised.
