@@ -3,7 +3,7 @@
 use crate::threads;
 
 /// From this much memory, the work outlasts a team's start.
-pub const FROM_BYTES: usize = 256 << 10;
+pub const FROM_BYTES: usize = 512 << 10;
 /// Once a team starts, another member pays for about as much as its L1 holds.
 const MEMBER_BYTES: usize = 32 << 10;
 

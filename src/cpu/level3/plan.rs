@@ -246,7 +246,8 @@ impl Plan {
     }
 }
 
-/// The threads that repay their dispatch on work of this many cycles: each gets over a microsecond.
+/// The threads that repay their dispatch on work of this many cycles. A team's start and its shared cache lines cost a
+/// few microseconds, and each further member must get over one.
 pub fn useful_threads(cycles: usize) -> usize {
-    cycles / 3500
+    if cycles < 18_000 { 1 } else { cycles / 3500 }
 }

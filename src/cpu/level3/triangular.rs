@@ -64,7 +64,7 @@ impl<T: Scalar> System<'_, T> {
 
     fn cycles(&self, geometry: &Geometry) -> usize {
         let order = self.b.rows();
-        (geometry.vectors(self.b.cols()) * order).saturating_mul(order * geometry.parts / 4 + 8)
+        (geometry.vectors(self.b.cols()) * order).saturating_mul(order * geometry.parts / 4 + 4)
     }
 
     /// Computes some of a call's `all_cols` right-hand sides, on at most `threads`. Neither how many these are nor

@@ -4,6 +4,7 @@
 
 mod copy;
 mod dots;
+mod region;
 mod sums;
 mod tiles;
 mod triangle;

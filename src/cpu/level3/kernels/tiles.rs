@@ -3,9 +3,10 @@
 //! Every element is summed in the order of k and finished by the same operations, so its bits depend neither on the
 //! tile that it falls in nor on what was packed.
 
+use super::region::{Edge, Region, Triangle};
 use super::sums::Sums;
-use super::{Geometry, MAX_COLUMNS, MAX_VECTORS, first_elements, load, opaque, reread, store, unroll, vectorised};
-use crate::matrix::{Scalar, Uplo};
+use super::{Geometry, MAX_COLUMNS, MAX_VECTORS, first_elements, load, opaque, reread, unroll, vectorised};
+use crate::matrix::Scalar;
 use crate::problem::{Half, Symmetry};
 use crate::settings::Isa;
 use crate::simd::{Vector, prefetch, prefetch_l2, prefetch_to_write};
@@ -159,7 +160,7 @@ impl<V: Vector<Elem = T::Real>, T: Scalar, const MV: usize, const NR: usize> Sum
                 sums.finish(t.conj_a, t.conj_b);
                 sums.scale(t.alpha);
                 if let (Some(half), false) = (t.half, PLAIN) {
-                    return sums.update_triangle(t, half);
+                    return sums.update(t, c, &Triangle::new::<T>(half, t.diagonal, t.rows));
                 } else if PLAIN || t.rows == Self::ROWS {
                     sums.update(t, c, &Edge(None));
                 } else {
@@ -306,83 +307,6 @@ impl<V: Vector<Elem = T::Real>, T: Scalar, const MV: usize, const NR: usize> Sum
                 });
             }
             each_vector!(|j, v, sum, address, mask| region.store(region.trim(j, v, *sum), address, mask));
-        }
-    }
-
-    #[inline(always)]
-    unsafe fn update_triangle(&mut self, t: &Tiles<T>, half: Half) {
-        let parts = const { Geometry::of::<V, T>().parts };
-        // The diagonal is at most a tile's width above the tile, so its bit fits with that much room below.
-        let first = 1u64 << (t.diagonal * parts as isize + MAX_COLUMNS as isize);
-        let inside = if half.uplo == Uplo::Lower { first.wrapping_neg() } else { (first << parts) - 1 };
-        let imaginary = if T::IS_COMPLEX && half.symmetry == Symmetry::Hermitian { first << 1 } else { 0 };
-        let region = Triangle { inside, rows: !(u64::MAX << (t.rows * parts)), imaginary, parts };
-        // SAFETY: the caller's promise.
-        unsafe { self.update(t, t.c, &region) }
-    }
-}
-
-/// The part of a tile that belongs to C.
-trait Region<V: Vector> {
-    /// The lanes of vector `v` of `vectors` in column `j`, unless it has them all.
-    fn mask(&self, j: usize, v: usize, vectors: usize) -> Option<V::Mask>;
-
-    /// A vector of C without the lanes that count as zero, whether it was just read or is about to be written.
-    #[inline(always)]
-    fn trim(&self, _j: usize, _v: usize, result: V) -> V {
-        result
-    }
-
-    /// Writes the lanes that [`mask`](Self::mask) gave.
-    #[inline(always)]
-    unsafe fn store<T>(&self, value: V, target: *mut T, mask: Option<V::Mask>) {
-        // SAFETY: the caller's promise that they are writable.
-        unsafe { store(value, target, mask) }
-    }
-}
-
-/// All but the lanes that are masked off each column's last vector.
-struct Edge<Mask>(Option<Mask>);
-
-impl<V: Vector> Region<V> for Edge<V::Mask> {
-    #[inline(always)]
-    fn mask(&self, _: usize, v: usize, vectors: usize) -> Option<V::Mask> {
-        if v + 1 == vectors { self.0 } else { None }
-    }
-}
-
-/// One side of a diagonal. Each field has a bit for each real number down a column.
-struct Triangle {
-    /// The triangle's part of the first column, starting `MAX_COLUMNS` bits above the tile.
-    inside: u64,
-    rows: u64,
-    /// As `inside`: the imaginary part of a Hermitian diagonal.
-    imaginary: u64,
-    parts: usize,
-}
-
-impl<V: Vector> Region<V> for Triangle {
-    #[inline(always)]
-    fn mask(&self, j: usize, v: usize, _: usize) -> Option<V::Mask> {
-        let rows = V::mask_from_bits((self.rows >> (v * V::LANES)) as u32);
-        Some(V::mask_shifted((self.inside >> (v * V::LANES)) as u32, MAX_COLUMNS - j * self.parts, rows))
-    }
-
-    #[inline(always)]
-    fn trim(&self, j: usize, v: usize, result: V) -> V {
-        if self.parts == 1 {
-            return result;
-        }
-        let (bits, all) = ((self.imaginary >> (v * V::LANES)) as u32, V::mask_from_bits(u32::MAX));
-        // Pinned, so that what was in those lanes cannot reach the arithmetic and raise a flag.
-        V::select(V::mask_shifted(bits, MAX_COLUMNS - j * self.parts, all), V::zero(), result).pinned()
-    }
-
-    #[inline(always)]
-    unsafe fn store<T>(&self, value: V, target: *mut T, mask: Option<V::Mask>) {
-        if let Some(mask) = mask {
-            // SAFETY: the caller's promise that they are writable.
-            unsafe { value.store_run(target.cast(), mask, false) }
         }
     }
 }
