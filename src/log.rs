@@ -9,7 +9,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 
 use crate::matrix::Precision;
-use crate::process::PerProcess;
+use crate::process::{PerProcess, Uncancellable};
 use crate::settings::{self, say};
 
 /// Cleared by the first call if nothing is logged, so that later ones pay for one load.
@@ -93,6 +93,7 @@ impl Entry<'_> {
 
 fn tell_the_launcher() {
     if let Some(path) = &settings::get().witness {
+        let _whole = Uncancellable::begin();
         // The launcher may be gone, or out of reach in another container.
         let _ = File::options().append(true).open(path).and_then(|mut file| file.write_all(b"."));
     }

@@ -59,7 +59,7 @@ entries! {
         let (mut band, signs) = (Band::<T, V>::new(*a), Signs::new::<T>(conjugation));
         let mirror_signs = Signs::new::<T>(Conjugation { a: conjugation.a != is_hermitian, ..conjugation });
         let main = if mirror.half.uplo == Uplo::Lower { 0 } else { band.count - 1 };
-band.unread = u64::from(is_hermitian) << (2 * main + 1);
+        band.unread = u64::from(is_hermitian) << (2 * main + 1);
         // SAFETY: the caller's promise.
         unsafe {
             let x_by_col = x.offset(main as isize - a.above);

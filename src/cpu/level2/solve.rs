@@ -170,7 +170,7 @@ entries! {
                     let column = columns.advance();
                     let value = arithmetic.finish(rests[r], entry(group[r], column), own.skip(r).ptr);
                     latest[0] = value;
- for later in r + 1..GROUP {
+                    for later in r + 1..GROUP {
                         rests[later] = arithmetic.less(rests[later], entry(group[later], column), value);
                     }
                 });

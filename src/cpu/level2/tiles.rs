@@ -98,7 +98,7 @@ pub fn tiles<T>(a: Columns<T>) -> impl DoubleEndedIterator<Item = Tile> {
     let area = (a.count() / TILE_COUNT).max(TILE_BYTES / size_of::<T>());
     let tallest = side::<T>() - GRAIN;
     // With fewer columns, a tile's sums would take a noticeable share of its time.
-    let wide = (area / a.height().clamp(1, tallest)).clamp(4 * GRAIN, side::<T>() / 2 - 2 * GRAIN) / GRAIN * GRAIN;
+    let wide = (area / a.height().clamp(1, tallest)).clamp(2 * GRAIN, side::<T>() / 2 - 2 * GRAIN) / GRAIN * GRAIN;
     (0..a.cols).step_by(wide).flat_map(move |first| {
         let cols = first..a.cols.min(first + wide);
         let rows = a.rows_of(cols.clone());

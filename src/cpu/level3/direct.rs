@@ -5,7 +5,7 @@
 
 use super::factor::{Factor, Packing, Panels};
 use super::form::{SMALL, THIN};
-use super::job::Job;
+use super::job::{Job, is_absorbable};
 use super::kernels::{Geometry, Kernels, Lookahead};
 use super::split::blocks;
 use super::sweep::{Direction, Sweep};
@@ -112,8 +112,7 @@ impl<T: Scalar> Direct<T> {
                 let view = MatRef::from_strides(source, (order, depth), strides);
                 Packing::panels(kernels, target, width, depth).copy(view, 0..order, 0..depth);
             }
-            // α A Bᴴ + ᾱ B Aᴴ is (αA) Bᴴ + B (αA)ᴴ.
-            if t.is_hermitian() && t.alpha.im() != T::Real::ZERO {
+            if t.is_hermitian() && is_absorbable(t.alpha) {
                 let alpha = std::mem::replace(&mut t.alpha, T::ONE).conj_if(t.conj_a);
                 map::scale(width * depth, Strided::contiguous(a), Strided::contiguous(a), alpha);
             }

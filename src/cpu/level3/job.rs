@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use super::factor::Factor;
 use super::kernels::opaque;
+use crate::cpu::level1::abs1;
 use crate::matrix::{MatRef, Scalar, Uplo};
 use crate::problem::{Half, Symmetry};
 
@@ -134,4 +135,11 @@ impl<'a, T: Scalar> Job<'a, T> {
 #[inline(always)]
 pub fn scaled<T: Scalar>(value: T, factor: T) -> T {
     if factor.im() == T::Real::ZERO { value.scale(factor.re()) } else { value * factor }
+}
+
+/// Whether a Hermitian rank-2k update may multiply A by this α beforehand, since `α A Bᴴ + ᾱ B Aᴴ` is
+/// `(αA) Bᴴ + B (αA)ᴴ`. A real α has no need to, and an extreme one could take A out of range.
+#[inline(always)]
+pub fn is_absorbable<T: Scalar>(alpha: T) -> bool {
+    alpha.im() != T::Real::ZERO && (1e-3..1e3).contains(&abs1(alpha).into())
 }

@@ -6,7 +6,7 @@ use super::cell::Cell;
 use super::direct::{self, Direct};
 use super::factor::{Factor, Packing};
 use super::form::{Form, SMALL, Shape, THIN};
-use super::job::{Job, scaled};
+use super::job::{Job, is_absorbable, scaled};
 use super::kernels::{DOT_ROWS, Geometry, Kernels};
 use super::machine::l2_bytes;
 use super::plan::{self, Plan};
@@ -138,6 +138,7 @@ unsafe fn as_one_pass<T: Scalar>(job: &Job<'_, T>, kernels: &Kernels<T>) -> bool
     let (bytes, is_near) = (3 * ld * k * size_of::<T>(), 2 * n * k * size_of::<T>() <= l2_bytes() / 8);
     if ([shape.a, shape.b].iter().all(|factor| factor.down && !factor.is_aliased) && !absorbs_alpha && is_near)
         || bytes > MOST_BYTES
+        || (absorbs_alpha && !is_absorbable(job.alpha))
     {
         return false;
     }
@@ -199,7 +200,7 @@ pub unsafe fn in_form<T: Scalar>(job: &Job<'_, T>, kernels: &Kernels<T>, form: F
     unsafe {
         if plan.shares_b(&shape, team) && shared::compute(job, kernels, &plan, team) {
             if job.rank2 {
-                in_form(&job.second_term(), kernels, Form::PLAIN, kc, team);
+                in_form(&job.second_term(), kernels, Form::PLAIN, Some(plan.kc), team);
             }
         } else if team == 1 && job.b.half.is_some() && with_b_completed(job, kernels, plan.kc) {
         } else if team == 1 {

@@ -12,7 +12,7 @@ use super::plan::Plan;
 use super::split::Grid;
 use super::{System, product, triangular};
 use crate::cpu::scratch::{IS_EXHAUSTED, STACK_BYTES};
-use crate::matrix::{Diag, Layout, MatMut, MatRef, Real, Scalar, Uplo, c32};
+use crate::matrix::{Diag, Layout, MatMut, MatRef, Real, Scalar, Uplo, c32, c64};
 use crate::problem::{Action, Half, Product, Symmetry, Triangular};
 use crate::simd::for_each_isa;
 
@@ -62,6 +62,46 @@ unsafe fn on_team<T: Scalar>(job: &Job<'_, T>, team: usize) {
 fn the_team_does_not_change_the_bits() {
     // SAFETY: C is borrowed mutably.
     all_agree::<f64, _>(false, &[1, 2, 7, 16], |&team, job| unsafe { on_team(job, team) });
+}
+
+/// Only A's stride is aliased, so that each term on its own would be planned differently.
+#[test]
+fn the_team_does_not_change_a_rank_2k_updates_bits() {
+    let (mut rng, k) = (Rng::with_seed(7), 384);
+    for_each_isa(|isa| {
+        for n in [60, 160, 500] {
+            let factors = [512, 513].map(|ld| (random::<c64>(&mut rng, ld * k, false), ld));
+            let [a, b] = factors.each_ref().map(|(x, ld)| MatRef::new(x, *ld, k, Layout::ColMajor).unwrap());
+            let [a, b] = [a, b].map(|view| Factor::general(view.block(0..n, 0..k)));
+            let results = [1, 2, 16].map(|team| {
+                let mut result = vec![c64::ZERO; n * n];
+                let c = MatMut::new(&mut result, n, n, Layout::ColMajor).unwrap();
+                let half = Some(Half { uplo: Uplo::Lower, symmetry: Symmetry::Symmetric });
+                // SAFETY: C is borrowed mutably.
+                unsafe {
+                    on_team(&Job { alpha: c64::ONE, a, b, beta: c64::ZERO, c: c.as_ref(), half, rank2: true }, team)
+                };
+                result
+            });
+            assert!(results.iter().all(|result| *result == results[0]), "{n} on {isa}");
+        }
+    });
+}
+
+/// With α and B huge and A tiny, only the order of the factors keeps the result in range.
+#[test]
+fn alpha_meets_a_tiny_triangles_product_last() {
+    let (a, mut b) = ([1e-20f32, 0.0, 0.0, 1e-20], [1e20f32; 2]);
+    let (a, view) = (MatRef::new(&a, 2, 2, LAYOUTS[0]).unwrap(), MatMut::new(&mut b, 2, 1, LAYOUTS[0]).unwrap());
+    triangular(Triangular {
+        action: Action::Multiply,
+        alpha: 1e20,
+        a,
+        uplo: Uplo::Lower,
+        diag: Diag::NonUnit,
+        b: view,
+    });
+    assert_eq!(b, [1e-20 * 1e20 * 1e20; 2]);
 }
 
 #[test]

@@ -44,12 +44,11 @@ impl<T: Scalar> System<'_, T> {
                 let mut known = [T::ZERO; ORDER];
                 for i in 0..ORDER {
                     let (place, terms) = (x.ptr_at(i, j).cast_mut(), (0..i).map(|p| element(i, p) * known[p]));
-                    let given = scaled(*place, alpha);
                     (known[i], *place) = if action == Action::Solve {
-                        let unknown = scaled(terms.fold(given, |rest, term| rest - term), diagonal[i]);
+                        let unknown = scaled(terms.fold(scaled(*place, alpha), |rest, term| rest - term), diagonal[i]);
                         (unknown, unknown)
                     } else {
-                        (given, terms.fold(scaled(given, diagonal[i]), |sum, term| sum + term))
+                        (*place, scaled(terms.fold(scaled(*place, diagonal[i]), |sum, term| sum + term), alpha))
                     };
                 }
             }
