@@ -22,9 +22,9 @@ pub fn abort_on_panic<R>(work: impl FnOnce() -> R) -> R {
 /// for [interface …] |target| { body }
 /// ```
 ///
-/// with the CBLAS arguments, the kinds of `kinds.rs` and the interfaces of `symbols.rs`. The body is generic in `T`, and
-/// may use the caller's pointers as the BLAS standard describes them. One that names a target, as Levels 1 and 2 do,
-/// serves the CPU and CUDA streams alike.
+/// with the CBLAS arguments, the kinds of `kinds.rs` and the interfaces of `symbols.rs`. The body is generic in `T`,
+/// and may use the caller's pointers as the BLAS standard describes them. One that names a target, as Levels 1 and 2
+/// do, serves the CPU and CUDA streams alike.
 macro_rules! routines {
     ($(
         $(#[doc = $doc:literal])*

@@ -65,7 +65,9 @@ impl Precision {
         }
     }
 
-    /// Rounds `value` into element `index` of an array. A real type drops the imaginary part, and bytes spread (−1, 1) over their range.
+    /// Rounds `value` into element `index` of an array.
+    ///
+    /// A real type drops the imaginary part, and bytes spread (−1, 1) over their range.
     #[inline]
     pub fn write(self, array: &mut [u8], index: usize, value: Complex64) {
         match self {

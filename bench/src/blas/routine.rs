@@ -214,7 +214,10 @@ static ROUTINES: &[Routine] = &[
     extension("bnnm", &[Precision::Byte], Quantised, &[M, N, K, A, B, C, Multiplier]),
     half_product("sbgemm", Precision::Bfloat16),
     half_product("shgemm", Precision::Float16),
-    Routine { structure: Symmetric, ..extension("?gemmt", ALL, Product, &[Uplo, Trans, TransB, N, K, Alpha, A, B, Beta, C]) },
+    Routine {
+        structure: Symmetric,
+        ..extension("?gemmt", ALL, Product, &[Uplo, Trans, TransB, N, K, Alpha, A, B, Beta, C])
+    },
 ];
 
 impl Routine {

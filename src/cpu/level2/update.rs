@@ -219,7 +219,7 @@ unsafe fn add_terms<T: Scalar, V: Vector<Elem = T::Real>, const N: usize>(
                 });
                 let _ = ends(8) || ends(4) || ends(2) || ends(1);
             } else {
-                // The first and last vectors overlap their neighbours. Computed first, they store the same values again.
+                // The first and last vectors overlap their neighbours. Computed first, they store the same values.
                 let (last_at, mut at) = (end - V::LANES, start);
                 let last = updated(last_at, V::LANES);
                 if len as usize >= ALIGN_FROM * V::LANES {

@@ -144,7 +144,8 @@ impl Shape {
             if vectors == 1 { columns * 5 / 4 + if n > geometry.nr { 5 } else { 1 } } else { vectors * (columns + 1) };
         let sums = step.max(8) * k;
         let packing = if self.a.down { 0 } else { 40 + geometry.transposing() * vectors * geometry.padded(k) };
-        let completing = if self.b.is_half { 10 * geometry.vectors(n) * geometry.padded(k) } else { 0 };
+        let completing =
+            if self.b.is_half { 40 + geometry.transposing() * geometry.vectors(n) * geometry.padded(k) } else { 0 };
         let merging = match (self.c.down, self.is_triangle) {
             (true, _) => 0,
             (false, false) => 100 + 6 * vectors * geometry.padded(n),

@@ -1,11 +1,7 @@
 //! Moving elements into panels and out of them.
 
-use std::ops::Range;
-
 use super::{Geometry, first_elements, load, opaque, reread, signs, store, unroll, vectorised};
-use crate::cpu::level3::split::blocks;
-use crate::matrix::{Scalar, Uplo};
-use crate::problem::{Half, Symmetry};
+use crate::matrix::Scalar;
 use crate::settings::Isa;
 use crate::simd::{MAX_LANES, Vector, prefetch};
 
@@ -26,18 +22,6 @@ pub struct Transfer<T> {
     pub beta: T,
 }
 
-/// A copy of a triangle with contiguous columns into both triangles of a square.
-pub struct Mirror<T> {
-    pub order: usize,
-    pub half: Half,
-    pub source: *const T,
-    pub source_col: isize,
-    pub conjugate: bool,
-    pub target: *mut T,
-    /// The length and the stride of its columns, at least `order`.
-    pub width: usize,
-}
-
 /// Repeats `body` for each index below `count`, which is at most the constant `most` and the elements of a vector.
 macro_rules! each_lane {
     ($index:ident in $most:ident, $count:expr => $body:expr) => {
@@ -51,20 +35,21 @@ macro_rules! each_lane {
         }
     };
 }
+pub(super) use each_lane;
 
-const fn lanes_within<V: Vector, T: Scalar>(most: usize) -> usize {
+pub const fn lanes_within<V: Vector, T: Scalar>(most: usize) -> usize {
     let lanes = Geometry::of::<V, T>().lanes;
     if lanes < most { lanes } else { most }
 }
 
 /// The mask for a vector of which only `count` elements may be touched, unless that is all of them.
 #[inline(always)]
-fn at_most<V: Vector, T: Scalar>(count: usize) -> Option<V::Mask> {
+pub fn at_most<V: Vector, T: Scalar>(count: usize) -> Option<V::Mask> {
     if count < const { Geometry::of::<V, T>().lanes } { Some(first_elements::<V, T>(count)) } else { None }
 }
 
 #[inline(always)]
-fn conjugated<V: Vector, T: Scalar>(value: V, conjugate: bool) -> V {
+pub fn conjugated<V: Vector, T: Scalar>(value: V, conjugate: bool) -> V {
     if const { T::IS_COMPLEX } { value.flip_signs(signs(false, conjugate)) } else { value }
 }
 
@@ -86,11 +71,6 @@ pub unsafe fn copy<V: Vector, T: Scalar>(transfer: &Transfer<T>) {
 pub unsafe fn transpose<V: Vector<Elem = T::Real>, T: Scalar>(transfer: &Transfer<T>) {
     // SAFETY: the caller's promise.
     vectorised!(V, unsafe { run_transpose::<V, T>(transfer) });
-}
-
-pub unsafe fn mirror<V: Vector, T: Scalar>(mirror: &Mirror<T>) {
-    // SAFETY: the caller's promise.
-    vectorised!(V, unsafe { run_mirror::<V, T>(mirror) });
 }
 
 /// Runs `body` for each vector down the matrix, given its first row, the rows that it has, its place in the first
@@ -160,10 +140,11 @@ macro_rules! by_class {
         }
     };
 }
+pub(super) use by_class;
 
 /// Transposes the first `IN` vectors into the first `OUT`, leaving out the exchanges that do not concern them.
 #[inline(always)]
-fn transpose_corner<V: Vector, T: Scalar, const IN: usize, const OUT: usize>(square: &mut [V; MAX_LANES]) {
+pub fn transpose_corner<V: Vector, T: Scalar, const IN: usize, const OUT: usize>(square: &mut [V; MAX_LANES]) {
     let Geometry { lanes, parts, .. } = const { Geometry::of::<V, T>() };
     unroll!(round in [0 1 2 3], Geometry::of::<V, T>().lanes.ilog2() => {
         // The far exchanges come where there are the fewest vectors.
@@ -236,74 +217,6 @@ unsafe fn square<V: Vector<Elem = T::Real>, T: Scalar, const IN: usize, const OU
         each_lane!(j in OUT, cols => {
             store(square[j], *target, write);
             *target = opaque(target.wrapping_offset(target_col)).cast_mut();
-        });
-    }
-}
-
-#[inline(always)]
-unsafe fn run_mirror<V: Vector, T: Scalar>(m: &Mirror<T>) {
-    let lanes = const { Geometry::of::<V, T>().lanes };
-    // SAFETY: the caller's promise.
-    unsafe {
-        for Range { start, end } in blocks(0..m.order, lanes) {
-            let m = reread(m);
-            by_class!(SIZE for end - start => mirror_diagonal::<V, T, SIZE>(m, start, end - start));
-            // Between this square and each earlier one lie a stored square and its image.
-            for earlier in blocks(0..start, lanes) {
-                let (rows, cols) =
-                    if m.half.uplo == Uplo::Lower { (start..end, earlier) } else { (earlier, start..end) };
-                mirror_pair::<V, T>(reread(m), rows, cols);
-            }
-        }
-    }
-}
-
-/// Completes the square of `size <= SIZE` on the diagonal at `start`.
-#[inline(always)]
-unsafe fn mirror_diagonal<V: Vector, T: Scalar, const SIZE: usize>(m: &Mirror<T>, start: usize, size: usize) {
-    let parts = T::PRECISION.parts();
-    let &Mirror { source_col, conjugate, width, half, .. } = m;
-    let is_hermitian = T::IS_COMPLEX && half.symmetry == Symmetry::Hermitian;
-    // A bit for each real number of a column. One mask moves down with the diagonal.
-    let (below, flip) = if half.uplo == Uplo::Lower { (u32::MAX, 0) } else { (u32::MAX << parts, u32::MAX) };
-    let stored = |j: usize| ((below << (j * parts)) ^ flip) & !(u32::MAX << (size * parts));
-    let mut square = [V::zero(); MAX_LANES];
-    // SAFETY: the caller's promise.
-    unsafe {
-        let mut source = m.source.offset(start as isize * (source_col + 1));
-        each_lane!(j in SIZE, size => {
-            let mask = V::mask_from_bits(stored(j) & !(u32::from(is_hermitian) << (j * parts + 1)));
-            square[j] = conjugated::<V, T>(load(source, Some(mask)), conjugate);
-            source = opaque(source.wrapping_offset(source_col));
-        });
-        let _ = source;
-        let mut image = square;
-        transpose_corner::<V, T, SIZE, SIZE>(&mut image);
-        let (target, room) = (m.target.add(start * (width + 1)), at_most::<V, T>(width - start));
-        each_lane!(j in SIZE, size => {
-            let column = V::select(V::mask_from_bits(stored(j)), square[j], conjugated::<V, T>(image[j], is_hermitian));
-            store(column, target.add(j * width), room);
-        });
-    }
-}
-
-#[inline(always)]
-unsafe fn mirror_pair<V: Vector, T: Scalar>(m: &Mirror<T>, rows: Range<usize>, cols: Range<usize>) {
-    let &Mirror { source_col, conjugate, width, .. } = m;
-    let (is_hermitian, read) = (m.half.symmetry == Symmetry::Hermitian, first_elements::<V, T>(rows.len()));
-    let mut square = [V::zero(); MAX_LANES];
-    // SAFETY: the caller's promise.
-    unsafe {
-        let source = m.source.offset(cols.start as isize * source_col).add(rows.start);
-        let (target, room) = (m.target.add(cols.start * width + rows.start), at_most::<V, T>(width - rows.start));
-        each_lane!(j in MAX_LANES, cols.len() => {
-            square[j] = conjugated::<V, T>(load(source.offset(j as isize * source_col), Some(read)), conjugate);
-            store(square[j], target.add(j * width), room);
-        });
-        V::transpose(&mut square, T::PRECISION.parts());
-        let (target, room) = (m.target.add(rows.start * width + cols.start), at_most::<V, T>(width - cols.start));
-        each_lane!(i in MAX_LANES, rows.len() => {
-            store(conjugated::<V, T>(square[i], is_hermitian), target.add(i * width), room);
         });
     }
 }

@@ -4,6 +4,7 @@
 
 mod copy;
 mod dots;
+mod mirror;
 mod region;
 mod sums;
 mod tiles;
@@ -12,8 +13,9 @@ mod words;
 
 use std::marker::PhantomData;
 
-pub use copy::{Mirror, Transfer};
+pub use copy::Transfer;
 pub use dots::{DOT_ROWS, Dots};
+pub use mirror::Mirror;
 pub use tiles::{Lookahead, Tiles};
 pub use triangle::Slab;
 
@@ -138,7 +140,7 @@ impl<T: Scalar> Kernels<T> {
             multiply: instances!(triangle::apply[V, T, false] for 1 2 3),
             copy: copy::copy::<V, T>,
             transpose: copy::transpose::<V, T>,
-            mirror: copy::mirror::<V, T>,
+            mirror: mirror::mirror::<V, T>,
         }
     }
 
