@@ -60,8 +60,8 @@ kernels! {
 entries! {
     /// `Σ xᵢ yᵢ` in the precision of `T`, which is `f64`.
     pub unsafe fn wide_dot<T, V>(len: usize, x: Strided<f32>, y: Strided<f32>) -> T::Real {
-        // SAFETY: the caller's promise.
         if const { matches!(T::PRECISION, Precision::D) } {
+            // SAFETY: the caller's promise.
             unsafe { real_dot::<f32, V>(len, x, y) }
         } else {
             unreachable!()
