@@ -62,10 +62,8 @@ pub fn is_single<T>(a: &Columns<T>) -> bool {
 
 /// How many threads the tiles of a product give work for, of those that are available.
 pub fn team_size<T>(a: &Columns<T>) -> usize {
-    match a.count() / (TILE_BYTES / size_of::<T>()) {
-        0 | 1 => 1,
-        most => threads::available().min(most),
-    }
+    let bytes = a.count().saturating_mul(size_of::<T>());
+    share::team_size(bytes).min(bytes / TILE_BYTES).max(1)
 }
 
 /// What two ranges share.
