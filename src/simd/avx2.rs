@@ -4,7 +4,7 @@ use std::arch::x86_64::*;
 use std::marker::PhantomData;
 
 use super::Vector;
-use super::vector::{by_lane, lanewise, same};
+use super::vector::{by_lane, exchange_rows, lanewise, load_rows, same};
 use crate::matrix::Real;
 use crate::settings::Isa;
 
@@ -266,6 +266,26 @@ impl<R: Real> Vector for Avx2<R> {
             }
         };
         (Self::wrap(evens), Self::wrap(odds))
+    }
+
+    /// Eight rows make the shuffles between halves the bottleneck, so there the loads do their work.
+    #[inline(always)]
+    unsafe fn load_transposed(mut source: *const R, stride: isize, rows: &mut [Self], parts: usize) {
+        // SAFETY: the caller's promise, and the type's existence proves the instruction set.
+        unsafe {
+            if Self::LANES / parts < 8 {
+                load_rows(source, stride, &mut rows[..Self::LANES / parts]);
+                return Self::transpose(rows, parts);
+            }
+            for i in 0..4 {
+                let (upper, lower) = (source.cast::<f32>(), source.offset(4 * stride).cast::<f32>());
+                rows[i] = Self::wrap(_mm256_loadu2_m128(lower, upper));
+                rows[i + 4] = Self::wrap(_mm256_loadu2_m128(lower.add(4), upper.add(4)));
+                source = source.offset(super::opaque(stride));
+            }
+        }
+        exchange_rows(rows, 1, 1);
+        exchange_rows(rows, 1, 2);
     }
 
     #[inline(always)]

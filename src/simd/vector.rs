@@ -248,11 +248,31 @@ pub trait Vector: Copy + Send + Sync + 'static {
         exchange_rows(rows, parts, 4);
         exchange_rows(rows, parts, 8);
     }
+
+    /// Reads such a square, transposed. Its rows start `stride` lanes apart.
+    ///
+    /// # Safety
+    /// They must be readable.
+    #[inline(always)]
+    unsafe fn load_transposed(source: *const Self::Elem, stride: isize, rows: &mut [Self], parts: usize) {
+        // SAFETY: the caller's promise.
+        unsafe { load_rows(source, stride, &mut rows[..Self::LANES / parts]) };
+        Self::transpose(rows, parts);
+    }
 }
 
 /// One round of a transpose, between the rows that are `distance` apart.
 #[inline(always)]
-fn exchange_rows<V: Vector>(rows: &mut [V], parts: usize, distance: usize) {
+pub(super) unsafe fn load_rows<V: Vector>(mut source: *const V::Elem, stride: isize, rows: &mut [V]) {
+    for row in rows {
+        // SAFETY: the caller's promise that they are readable.
+        *row = unsafe { V::load(source) };
+        source = source.wrapping_offset(super::opaque(stride));
+    }
+}
+
+#[inline(always)]
+pub(super) fn exchange_rows<V: Vector>(rows: &mut [V], parts: usize, distance: usize) {
     if distance * parts < V::LANES {
         for pair in 0..V::LANES / parts / 2 {
             let i = pair + (pair & !(distance - 1));
