@@ -20,6 +20,10 @@ use crate::threads;
 
 /// The members of a run stay in L1 while one tile after another passes over them, and the next run arrives.
 const RUN_BYTES: usize = 12 << 10;
+/// Several passes over a longer run from memory would hide its order from the hardware's prefetcher.
+const STREAMED_RUN_BYTES: usize = 4 << 10;
+/// About the most that a thread can expect to find in L3.
+const CACHED_BYTES: usize = 8 << 20;
 /// The hardware follows a stream of smaller right-hand sides by itself.
 const FETCHED_BYTES: usize = 3 << 10;
 
@@ -124,7 +128,10 @@ impl<'a, T: Scalar> Products<'a, T> {
         let (mr, nr) = (even_block(m, geometry.mr, geometry.lanes), even_block(n, geometry.nr, 1));
         let (packs_a, width) = (a.row_stride() != 1, geometry.padded(m));
         let bytes = (m * n + k * (m + n)) * size_of::<T>();
-        let longest = (RUN_BYTES / (bytes + usize::from(packs_a) * width * k * size_of::<T>())).max(1);
+        let is_streamed = (m > mr || n > nr) && range.len() * bytes > CACHED_BYTES;
+        let longest = (if is_streamed { STREAMED_RUN_BYTES } else { RUN_BYTES }
+            / (bytes + usize::from(packs_a) * width * k * size_of::<T>()))
+        .max(1);
         let is_far = range.len() * bytes > l2_bytes() / 2;
 
         let mut stack = Stack::new();
