@@ -3,12 +3,12 @@
 #include "batch/solve.cuh"
 #include "narrow/portable.cuh"
 
-#define BATCH_KERNELS(letter, T, blocks)                                                                               \
-    extern "C" __global__ void __launch_bounds__(BATCH_THREADS, blocks)                                                \
+#define BATCH_KERNELS(letter, T, solve_blocks)                                                                         \
+    extern "C" __global__ void __launch_bounds__(BATCH_THREADS, 3)                                                     \
         multiply_batch_##letter(const __grid_constant__ BatchArguments args) {                                         \
         multiply_batch<T>(args);                                                                                       \
     }                                                                                                                  \
-    extern "C" __global__ void __launch_bounds__(BATCH_THREADS, blocks)                                                \
+    extern "C" __global__ void __launch_bounds__(BATCH_THREADS, solve_blocks)                                          \
         solve_batch_##letter(const __grid_constant__ BatchArguments args) {                                            \
         solve_batch<T>(args);                                                                                          \
     }

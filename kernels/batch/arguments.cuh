@@ -3,6 +3,7 @@
 
 #include "../arguments.cuh"
 
+// The threads of a solve's block, and the most of a product's.
 constexpr int BATCH_THREADS = 256;
 // A thread holds this many rows of one member's output.
 constexpr int HELD_ROWS = 4;

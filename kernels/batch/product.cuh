@@ -93,8 +93,14 @@ template <class T> __device__ void multiply_batch(const BatchArguments &args) {
     const int down = args.threads_down.value, across = args.threads_across.value;
     const Stretch rows = Stretch::piece(group.tile % unsigned(args.tiles_down), down * HELD_ROWS, args.rows);
     const Stretch cols = Stretch::piece(group.tile / unsigned(args.tiles_down), across * COLS, args.cols);
-    const int column = args.threads_down.quotient(threadIdx.x), member = args.threads_across.quotient(column);
-    SmallProduct<T, COLS> product{{args.left, {args.left, member}, args.threads_down.remainder(threadIdx.x), down},
+    int column = args.threads_down.quotient(threadIdx.x), row = args.threads_down.remainder(threadIdx.x);
+    if ((down | across) % 2 == 0) {
+        // As in plain.cuh, each four lanes cover 2 x 2.
+        const int pair = args.threads_down.remainder(threadIdx.x / 2);
+        column = args.threads_down.quotient(threadIdx.x / 2) * 2 + pair % 2, row = (pair & ~1) + threadIdx.x % 2;
+    }
+    const int member = args.threads_across.quotient(column);
+    SmallProduct<T, COLS> product{{args.left, {args.left, member}, row, down},
                                   {args.right, {args.right, member}, args.threads_across.remainder(column), across}};
 
 #pragma unroll 1

@@ -86,7 +86,7 @@ template <class T> struct Group {
         if (Element<T>::PARTS == 1 || !x.conjugate) return;
         T *const values = reinterpret_cast<T *>(room + x.offset);
 #pragma unroll 1
-        for (int n = threadIdx.x; n < count * x.size / sizeof(T); n += BATCH_THREADS) {
+        for (int n = threadIdx.x; n < count * x.size / sizeof(T); n += blockDim.x) {
             values[n] = conjugate_if(values[n], true);
         }
         __syncthreads();
@@ -98,7 +98,7 @@ template <class T> struct Group {
     template <class Move> __device__ void each_unit(const Members &x, Stretch rows, Stretch cols, Move move) const {
         const Stretch along = x.down ? rows : cols, lines = x.down ? cols : rows;
         const int byte = x.units.remainder(threadIdx.x) * x.unit, element = byte / sizeof(T);
-        const int slot = x.units.quotient(threadIdx.x), slots = x.units.quotient(BATCH_THREADS);
+        const int slot = x.units.quotient(threadIdx.x), slots = x.units.quotient(blockDim.x);
         const int across = x.lines.quotient(slots), member = across > 0 ? x.lines.quotient(slot) : 0;
         const int line = slot - member * x.lines.value + (x.trim == Trim::Tail ? element : 0);
         const int last = (byte + x.unit - 1) / sizeof(T);

@@ -5,6 +5,9 @@ use crate::gpu::arguments::{Grid, Scalar as Number};
 use crate::matrix::{Diag, Scalar, Uplo};
 
 const THREADS: usize = 256;
+/// Products share a block up to this many threads. The more blocks there are, the more fetch while others compute.
+const PRODUCT_THREADS: usize = 128;
+const FEWEST_THREADS: usize = 64;
 /// A tile has at most this many threads along a side.
 const MOST_ALONG: usize = 16;
 const HELD_ROWS: usize = 4;
@@ -125,7 +128,12 @@ impl BatchArguments {
         let (rows, cols) = arguments.tile::<T>();
         let tile_depth = 4 * even_piece(depth, 4, (FACTOR_BYTES / ((rows + cols) * size_of::<T>() * 4)).min(16));
         let (left, right) = (Members::new(left, rows, tile_depth), Members::new(right, cols, tile_depth));
-        let grid = arguments.group((left.size + right.size).max(arguments.out.size), multiprocessors);
+        let member_bytes = (left.size + right.size).max(arguments.out.size);
+        let mut grid = arguments.group(member_bytes, PRODUCT_THREADS, multiprocessors);
+        // Idle warps would only keep other blocks out. Each unit of a line needs a thread.
+        let busy = arguments.together as u32 * arguments.threads_down.value * arguments.threads_across.value;
+        let units = [left, right, arguments.out].map(|operand| operand.units.value);
+        grid.threads = (units.into_iter().fold(busy, u32::max) as usize).next_multiple_of(32).max(FEWEST_THREADS);
         let right = Members { offset: left.size * arguments.together, ..right };
         (Self { left, right, beta: beta.into(), depth: depth as i32, tile_depth: tile_depth as i32, ..arguments }, grid)
     }
@@ -141,7 +149,7 @@ impl BatchArguments {
         let mut arguments = Self::tiling(alpha, b, count);
         let (order, _) = arguments.tile::<T>();
         let mut left = Members::new(a, order, order);
-        let grid = arguments.group(left.size + arguments.out.size, multiprocessors);
+        let grid = arguments.group(left.size + arguments.out.size, THREADS, multiprocessors);
         left.trim = if (uplo == Uplo::Lower) == (left.down != 0) { Trim::Head } else { Trim::Tail };
         left.offset = arguments.out.size * arguments.together;
         let (upper, unit_diagonal) = ((uplo == Uplo::Upper).into(), (diag == Diag::Unit).into());
@@ -180,10 +188,11 @@ impl BatchArguments {
     }
 
     /// Gives a block as many members as it has threads and room for, unless that leaves multiprocessors idle.
-    fn group(&mut self, member_bytes: i32, multiprocessors: usize) -> Grid {
+    fn group(&mut self, member_bytes: i32, most_threads: usize, multiprocessors: usize) -> Grid {
         let (count, tiles, bytes) = (self.count as usize, self.tiles as usize, member_bytes as usize);
         let threads = (self.threads_down.value * self.threads_across.value) as usize;
-        let together = (THREADS / threads).min(SHARED_BYTES / bytes).min(count * tiles / (2 * multiprocessors)).max(1);
+        let together =
+            (most_threads / threads).min(SHARED_BYTES / bytes).min(count * tiles / (2 * multiprocessors)).max(1);
         self.together = together as i32;
         Grid { blocks: [count.div_ceil(together) * tiles, 1], threads: THREADS, shared_bytes: together * bytes }
     }
@@ -209,7 +218,12 @@ mod tests {
             });
             let (arguments, grid) = BatchArguments::product((T::ONE, T::ONE), operands, 1 << 20, 132);
             let units = [arguments.left, arguments.right, arguments.out].map(|it| it.units.value as usize);
-            assert!(grid.shared_bytes <= SHARED_BYTES && units.iter().all(|&units| units <= THREADS), "{m} {n} {k}");
+            assert!(
+                grid.shared_bytes <= SHARED_BYTES
+                    && grid.threads <= THREADS
+                    && units.iter().all(|&units| units <= grid.threads),
+                "{m} {n} {k}"
+            );
         }
     }
 
