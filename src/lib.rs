@@ -17,6 +17,7 @@ mod control;
 mod cpu;
 pub mod cuda;
 mod error;
+mod extension;
 mod gpu;
 mod log;
 mod matrix;

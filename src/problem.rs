@@ -148,13 +148,35 @@ impl Shape {
     }
 }
 
-impl<T: Scalar> Problem<'_, T> {
+/// The addresses that A, B and the output span. An empty operand has none.
+pub type Extents = [Option<Range<usize>>; 3];
+
+impl<'a, T: Scalar> Problem<'a, T> {
     /// A, B and the output, which is B again for a triangular routine.
     #[inline(always)]
     pub fn operands(&self) -> [MatRef<'_, T>; 3] {
         match self {
             Self::Product(p) => [p.a, p.b, p.c.as_ref()],
             Self::Triangular(t) => [t.a, t.b.as_ref(), t.b.as_ref()],
+        }
+    }
+
+    pub fn extents(&self) -> Extents {
+        self.operands().map(|operand| operand.extent())
+    }
+
+    /// The same problem, on other [operands](Self::operands) of the same shapes.
+    ///
+    /// # Safety
+    /// They must last for `'a`. The output must be writable, and used by nothing else.
+    pub unsafe fn on(&self, operands: [MatRef<'_, T>; 3]) -> Self {
+        // SAFETY: the caller's promise.
+        unsafe {
+            let [a, b, c] = operands.map(|view| view.moved(view.ptr_at(0, 0), (view.row_stride(), view.col_stride())));
+            match self {
+                Self::Product(p) => Self::Product(Product { a, b, c: MatMut::from_shared(c), ..*p }),
+                Self::Triangular(t) => Self::Triangular(Triangular { a, b: MatMut::from_shared(c), ..*t }),
+            }
         }
     }
 

@@ -44,6 +44,7 @@ GPU suites:
   portable           ... gemm on the portable kernels
   accuracy           sgemm's worst error on four kinds of data, beside cuBLAS's
   routing            The automatic route, once warm, beside the better forced route
+  routing-extensions ... for narrow products and strided batches
   single-call        A process that makes one call: the automatic route beside the CPU
   memory-cap         dgemm within 1 GiB of GPU memory, beside no cap";
 

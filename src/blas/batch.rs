@@ -1,12 +1,13 @@
 //! Many products or solves of one shape.
 //!
-//! Small members share the CPU's threads. Any other is a call of its own, and runs wherever that is fastest.
+//! Evenly spaced members are routed together, unless they are large. Listed ones stay together only if they are small.
+//! Any other is a call of its own.
 
 use super::{Call, Cpu, On, Target};
-use crate::cpu::level3::{self, Products, Solves};
 use crate::error::{Error, agree};
+use crate::extension::Batch;
 use crate::matrix::{BatchMut, BatchRef, Diag, Scalar, Side, Uplo};
-use crate::problem::{Problem, Shape};
+use crate::problem::Problem;
 use crate::route;
 
 /// `Cᵢ ← α Aᵢ Bᵢ + β Cᵢ` for each member.
@@ -66,10 +67,7 @@ impl<B: Target> On<B> {
         agree("the members of A and of C", a.len(), c.as_ref().len())?;
         // SAFETY: each member is lent to one call at a time.
         let member = |index| Call::gemm(alpha, a.get(index), b.get(index), beta, unsafe { c.lend(index) });
-        self.run_batch("?gemm_batch", [a, b, c.as_ref()], &member, &|shape| {
-            // SAFETY: C is ours, and no member is lent.
-            unsafe { level3::product_batch(shape, Products { alpha, a, b, beta, c: c.as_ref() }) }
-        })
+        self.run_batch("?gemm_batch", [a, b, c.as_ref()], &member)
     }
 
     /// As [`trsm_batch`].
@@ -85,18 +83,11 @@ impl<B: Target> On<B> {
         agree("the members of A and of B", a.len(), b.as_ref().len())?;
         // SAFETY: each member is lent to one call at a time.
         let member = |index| Call::trsm(side, uplo, diag, alpha, a.get(index), unsafe { b.lend(index) });
-        let (a, b, uplo) = match side {
-            Side::Left => (a, b.as_ref(), uplo),
-            Side::Right => (a.transposed(), b.as_ref().transposed(), uplo.flipped()),
+        let (a, b) = match side {
+            Side::Left => (a, b.as_ref()),
+            Side::Right => (a.transposed(), b.as_ref().transposed()),
         };
-        // SAFETY: B is ours, and no member is lent.
-        self.run_batch("?trsm_batch", [a, b, b], &member, &|shape| unsafe {
-            if alpha == T::ZERO {
-                level3::product_batch(shape, Products { alpha, a, b, beta: T::ZERO, c: b });
-            } else {
-                level3::solve_batch(shape, Solves { alpha, a, uplo, diag, b });
-            }
-        })
+        self.run_batch("?trsm_batch", [a, b, b], &member)
     }
 
     /// The first member speaks for all: its shapes are checked, and it decides the route.
@@ -105,21 +96,24 @@ impl<B: Target> On<B> {
         routine: &'static str,
         operands: [BatchRef<'_, T>; 3],
         member: &dyn Fn(usize) -> Result<Call<'a, T>, Error>,
-        together: &dyn Fn(Shape),
     ) -> Result<B::Out<()>, Error> {
         let len = operands[0].len();
         let first: Option<Problem<'a, T>> = if len > 0 { member(0)?.problem } else { None };
         match (first, self.0.stream()) {
             (None, _) => {}
             (Some(first), None) => {
-                if !route::run_together(routine, first, len, together) {
+                // SAFETY: the outputs are ours, and no other member is lent.
+                if !unsafe { route::run_together(routine, first, operands) }? {
                     (0..len).try_for_each(|index| Ok::<_, Error>(member(index)?.run()?))?;
                 }
             }
             // SAFETY: a target's stream is live, and its operands stay borrowed until that has run them.
             (Some(first), Some(stream)) => unsafe {
                 let strides = operands.map(|batch| batch.stride().expect("the members are evenly spaced"));
-                if !route::enqueue_together(routine, first, strides, len, stream)? {
+                let batch = Batch { first, strides, len };
+                if batch.shares_launches() {
+                    route::enqueue_extension(routine, batch, stream)?;
+                } else {
                     (0..len).try_for_each(|index| Ok::<_, Error>(member(index)?.enqueue(stream)?))?;
                 }
             },

@@ -1,18 +1,17 @@
-//! Products of 16-bit and 8-bit numbers. They run on the CPU, unless they are queued on a stream.
+//! Products of 16-bit and 8-bit numbers. They run wherever that is fastest, unless they are queued on a stream.
 
 use half::{bf16, f16};
 
 use super::{Cpu, On, Target};
-use crate::cpu::narrow;
-pub use crate::cpu::narrow::Quantisation;
 use crate::error::{Error, agree};
-use crate::gpu::{self, Narrow};
-use crate::log::{self, Entry, Route};
-use crate::matrix::{MatMut, MatRef, Precision};
+pub use crate::extension::Quantisation;
+use crate::extension::{Arithmetic, Narrow, Number};
+use crate::matrix::{MatMut, MatRef};
+use crate::route;
 
 /// `C ← α A B + β C`, with products and sums in `f32`. `β = 0` overwrites C, and with `α = 0` A and B are not read.
 ///
-/// On a CPU with AVX512-BF16, subnormal factors and sums may count as zero, and sums may round to nearest in any mode.
+/// With AMX or AVX512-BF16, subnormal factors and sums may count as zero, and sums may round to nearest in any mode.
 ///
 /// ```
 /// # use tileblas::{Layout::RowMajor, MatMut, MatRef, bf16};
@@ -66,9 +65,7 @@ impl<B: Target> On<B> {
         beta: f32,
         c: MatMut<'_, f32>,
     ) -> Result<B::Out<()>, Error> {
-        self.run_narrow("sbgemm", Narrow::Bfloat16 { alpha, beta }, a, b, c, |c| {
-            narrow::bf16_product(alpha, a, b, beta, c)
-        })
+        self.run_narrow("sbgemm", Narrow { arithmetic: Arithmetic::Bfloat16 { alpha, beta }, a, b, c })
     }
 
     /// As [`shgemm`].
@@ -80,9 +77,7 @@ impl<B: Target> On<B> {
         beta: f32,
         c: MatMut<'_, f32>,
     ) -> Result<B::Out<()>, Error> {
-        self.run_narrow("shgemm", Narrow::Float16 { alpha, beta }, a, b, c, |c| {
-            narrow::f16_product(alpha, a, b, beta, c)
-        })
+        self.run_narrow("shgemm", Narrow { arithmetic: Arithmetic::Float16 { alpha, beta }, a, b, c })
     }
 
     /// As [`bnnm`].
@@ -93,42 +88,22 @@ impl<B: Target> On<B> {
         c: MatMut<'_, u8>,
         quantisation: Quantisation,
     ) -> Result<B::Out<()>, Error> {
-        self.run_narrow("bnnm", Narrow::Bytes(quantisation), a, b, c, |c| narrow::bnnm(a, b, c, quantisation))
+        self.run_narrow("bnnm", Narrow { arithmetic: Arithmetic::Bytes(quantisation), a, b, c })
     }
 
-    fn run_narrow<'c, In: Copy, Out: Copy>(
-        self,
-        routine: &'static str,
-        kind: Narrow,
-        a: MatRef<'_, In>,
-        b: MatRef<'_, In>,
-        c: MatMut<'c, Out>,
-        on_cpu: impl FnOnce(MatMut<'c, Out>),
-    ) -> Result<B::Out<()>, Error> {
-        let (m, n, k) = (c.rows(), c.cols(), a.cols());
-        agree("the rows of the product and of C", a.rows(), m)?;
-        agree("the columns of the product and of C", b.cols(), n)?;
-        agree("the inner dimensions of the factors", k, b.rows())?;
-        let changes_nothing = match kind {
-            Narrow::Bfloat16 { alpha, beta } | Narrow::Float16 { alpha, beta } => {
-                beta == 1.0 && (alpha == 0.0 || k == 0)
-            }
-            Narrow::Bytes(_) => false,
-        };
-        if m > 0 && n > 0 && !changes_nothing {
-            let start = log::start();
-            let (route, why) = if let Some(stream) = self.0.stream() {
-                // SAFETY: a target's stream is live, and its operands stay borrowed until that has run them.
-                unsafe { gpu::enqueue_narrow(kind, a, b, c.as_ref(), stream) }?;
-                (Route::Gpu, log::QUEUED)
-            } else {
-                on_cpu(c);
-                (Route::Cpu, "CPU only")
-            };
-            if let Some(start) = start {
-                let flops = 2.0 * m as f64 * n as f64 * k as f64;
-                Entry { routine, precision: Precision::S, shape: &[m, n, k], flops }.record(start, route, &why);
-            }
+    fn run_narrow<N: Number>(self, routine: &'static str, mut p: Narrow<'_, N>) -> Result<B::Out<()>, Error> {
+        let (m, n, (alpha, beta)) = (p.c.rows(), p.c.cols(), p.arithmetic.scalars());
+        agree("the rows of the product and of C", p.a.rows(), m)?;
+        agree("the columns of the product and of C", p.b.cols(), n)?;
+        agree("the inner dimensions of the factors", p.a.cols(), p.b.rows())?;
+        if alpha == 0.0 {
+            (p.a, p.b) = (p.a.block(0..m, 0..0), p.b.block(0..0, 0..n));
+        }
+        match self.0.stream() {
+            _ if m == 0 || n == 0 || (p.a.cols() == 0 && beta == 1.0) => {}
+            // SAFETY: a target's stream is live, and its operands stay borrowed until that has run them.
+            Some(stream) => unsafe { route::enqueue_extension(routine, p, stream) }?,
+            None => route::run_narrow(routine, p)?,
         }
         Ok(self.0.done())
     }

@@ -6,7 +6,7 @@
 use std::ops::Range;
 
 use super::plan::{Merge, Span};
-use crate::matrix::{Precision, Real};
+use crate::matrix::Real;
 use crate::simd::{self, Kernel, Vector};
 
 const LINE: usize = 64;
@@ -25,9 +25,9 @@ pub unsafe fn gather(host: &Span, slot: &Span, runs: Range<usize>) {
 ///
 /// # Safety
 /// The used elements of those runs must be writable in `host` and readable in `slot`.
-pub unsafe fn merge(precision: Precision, merge: Merge, slot: &Span, host: &Span, runs: Range<usize>) {
+pub unsafe fn merge(merge: Merge, slot: &Span, host: &Span, runs: Range<usize>) {
     let runs = Runs { from: slot, to: host, runs, merge };
-    if precision.is_double() { simd::dispatch::<f64, _>(runs) } else { simd::dispatch::<f32, _>(runs) }
+    if merge.precision.is_double() { simd::dispatch::<f64, _>(runs) } else { simd::dispatch::<f32, _>(runs) }
 }
 
 /// `to ← from + β to`. Its maker vouches for the memory.
@@ -43,14 +43,14 @@ impl<R: Real> Kernel<R> for Runs<'_> {
 
     #[inline(always)]
     fn run<V: Vector<Elem = R>>(self) {
-        let Self { from, to, runs, merge: Merge { beta, hermitian } } = self;
+        let Self { from, to, runs, merge: Merge { beta, hermitian, .. } } = self;
         let (re, im) = (V::splat(R::from_f64(beta.re)), V::splat(R::from_f64(beta.im)));
         let parts = to.element_bytes / size_of::<R>();
         for index in runs {
             let used = to.used(index);
-            let start = |span: &Span| (span.address + index * span.pitch + used.start * span.element_bytes) as *mut R;
-            let run =
-                Run { from: start(from), to: start(to), len: used.len() * parts, pitches: [from.pitch, to.pitch] };
+            let start = |span: &Span| (span.start(index) + used.start * span.element_bytes) as *mut R;
+            let bytes = used.len() * to.element_bytes;
+            let run = Run { from: start(from), to: start(to), bytes, pitches: [from.pitch, to.pitch] };
             let diagonal = to.diagonal(index).filter(|&at| hermitian && parts == 2 && used.contains(&(at as usize)));
             // SAFETY: all of this stays within the run's used elements.
             unsafe {
@@ -78,49 +78,49 @@ impl<R: Real> Kernel<R> for Runs<'_> {
 struct Run<R> {
     from: *const R,
     to: *mut R,
-    len: usize,
+    bytes: usize,
     pitches: [usize; 2],
 }
 
 impl<R: Real> Run<R> {
-    /// Asks for the line that will be needed soon, in this run or the next.
+    /// Asks for the line that will be needed soon after byte `at`, in this run or the next.
     #[inline(always)]
     fn prefetch(&self, start: *const R, pitch: usize, at: usize) {
-        let bytes = self.len * size_of::<R>();
-        let ahead = at * size_of::<R>() + AHEAD.min(bytes);
-        simd::prefetch_l2(start.wrapping_byte_add(if ahead < bytes { ahead } else { ahead - bytes + pitch }));
+        let ahead = at + AHEAD.min(self.bytes);
+        simd::prefetch_l2(start.wrapping_byte_add(if ahead < self.bytes { ahead } else { ahead - self.bytes + pitch }));
     }
 
-    /// Streaming stores spare the memory a read of what they overwrite.
+    /// Streaming stores spare the memory a read of what they overwrite. The elements may be narrower than `R`.
     #[inline(always)]
     unsafe fn overwrite<V: Vector<Elem = R>>(&self) {
-        let line = LINE / size_of::<R>();
-        let head = self.to.align_offset(LINE).min(self.len);
-        let body = head..head + (self.len - head) / line * line;
-        // SAFETY: the caller's promise. The body is aligned.
+        let (from, to) = (self.from.cast::<u8>(), self.to.cast::<u8>());
+        let head = to.align_offset(LINE).min(self.bytes);
+        let body = head..head + (self.bytes - head) / LINE * LINE;
+        // SAFETY: the caller's promise. The body's target is aligned, and a vector may hold any bits.
         unsafe {
-            self.from.copy_to_nonoverlapping(self.to, head);
-            for at in body.clone().step_by(line) {
+            from.copy_to_nonoverlapping(to, head);
+            for at in body.clone().step_by(LINE) {
                 self.prefetch(self.from, self.pitches[0], at);
-                for at in (at..at + line).step_by(V::LANES) {
-                    V::load(self.from.add(at)).store_streaming(self.to.add(at));
+                for at in (at..at + LINE).step_by(size_of::<V>()) {
+                    from.add(at).cast::<V>().read_unaligned().store_streaming(to.add(at).cast());
                 }
             }
-            self.from.add(body.end).copy_to_nonoverlapping(self.to.add(body.end), self.len - body.end);
+            from.add(body.end).copy_to_nonoverlapping(to.add(body.end), self.bytes - body.end);
         }
     }
 
     #[inline(always)]
     unsafe fn update<V: Vector<Elem = R>>(&self, combine: impl Fn(V, V) -> V) {
-        let body = self.len / V::LANES * V::LANES;
+        let len = self.bytes / size_of::<R>();
+        let body = len / V::LANES * V::LANES;
         // SAFETY: the caller's promise.
         unsafe {
             for at in (0..body).step_by(V::LANES) {
-                self.prefetch(self.from, self.pitches[0], at);
-                self.prefetch(self.to, self.pitches[1], at);
+                self.prefetch(self.from, self.pitches[0], at * size_of::<R>());
+                self.prefetch(self.to, self.pitches[1], at * size_of::<R>());
                 combine(V::load(self.from.add(at)), V::load(self.to.add(at))).store(self.to.add(at));
             }
-            let (from, to, rest) = (self.from.add(body), self.to.add(body), self.len - body);
+            let (from, to, rest) = (self.from.add(body), self.to.add(body), len - body);
             combine(V::load_first(from, rest), V::load_first(to, rest)).store_first(to, rest);
         }
     }

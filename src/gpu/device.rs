@@ -1,7 +1,6 @@
 //! All that the pipeline asks of a GPU. Tests implement it with a simulator.
 
 use super::GpuError;
-use super::arguments::{Format, Kernel};
 use super::plan::{Lane, Span};
 
 /// Five [lanes](Lane) of asynchronous work. Nothing orders one lane against another.
@@ -11,12 +10,6 @@ pub trait Device {
     /// # Safety
     /// Here and below, all the memory named must stay valid, and free of races, until the lane has passed the work.
     unsafe fn upload(&mut self, from: &Span, to: u64) -> Result<(), GpuError>;
-
-    /// Queues a kernel.
-    ///
-    /// # Safety
-    /// See [`upload`](Self::upload).
-    unsafe fn launch(&mut self, lane: Lane, format: Format, kernel: &Kernel) -> Result<(), GpuError>;
 
     /// Queues a copy to contiguous pinned memory, on [`Lane::Down`].
     ///
@@ -29,4 +22,11 @@ pub trait Device {
 
     /// Takes the lane's oldest mark, if the lane has passed it. Never waits.
     fn passed(&mut self, lane: Lane) -> Result<Option<usize>, GpuError>;
+}
+
+/// A device that can run a plan's launches.
+pub trait Launcher<Launch>: Device {
+    /// # Safety
+    /// See [`Device::upload`].
+    unsafe fn launch(&mut self, lane: Lane, launch: &Launch) -> Result<(), GpuError>;
 }

@@ -18,10 +18,9 @@ mod staging;
 mod startup;
 mod vector;
 
-pub use batch::enqueue_batch;
-pub use cuda::{ProgramCuda, Rates, program_cuda};
+pub use cuda::{Card, ProgramCuda, Rates, SLOT_BYTES, program_cuda};
 pub use error::GpuError;
-pub use narrow::{Narrow, enqueue_narrow};
+pub use extension::{Extension, enqueue_extension, offload_extension, run_resident_extension};
 pub use offload::{Unfinished, offload};
 pub use resident::{enqueue, holds_an_operand, run_resident};
 pub use startup::{Gpu, Status, describe, give_up, start, start_and_wait, status};

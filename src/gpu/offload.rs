@@ -4,11 +4,12 @@ use std::sync::PoisonError;
 
 use super::GpuError;
 use super::arguments::Format;
-use super::cuda::{Card, Entered, Lanes, Located, Scratch};
+use super::cuda::{Card, Entered, Lanes, Located, Scratch, Streams};
+use super::device::Launcher;
 use super::pipeline::{self, Interrupted};
-use super::plan::{Lane, Limits, Place, Plan, Request, Span};
+use super::plan::{Lane, Limits, Place, Plan, Request};
 use crate::matrix::Scalar;
-use crate::problem::{Piece, Problem};
+use crate::problem::{Extents, Piece, Problem};
 use crate::settings;
 
 /// What the GPU left of a call.
@@ -26,15 +27,24 @@ impl From<GpuError> for Unfinished {
 }
 
 impl Unfinished {
-    pub(super) fn of(plan: &Plan, Interrupted { cause, finished }: Interrupted) -> Self {
+    pub(super) fn of<Launch>(plan: &Plan<Launch>, Interrupted { cause, finished }: Interrupted) -> Self {
         Self { cause, pieces: (finished > 0).then(|| plan.pieces[finished..].to_vec()) }
     }
 }
 
 /// Where A, B and the output are. An empty operand is nowhere.
-pub(super) fn locate<T: Scalar>(problem: &Problem<'_, T>) -> Result<[Option<Located>; 3], GpuError> {
-    let [a, b, c] = problem.operands().map(|view| (!view.is_empty()).then(|| Located::find(&Span::of(view, None))));
-    Ok([a.transpose()?, b.transpose()?, c.transpose()?])
+pub(super) fn locate(extents: Extents) -> Result<[Option<Located>; 3], GpuError> {
+    let [a, b, c] = extents.map(|extent| extent.map(Located::of).transpose());
+    Ok([a?, b?, c?])
+}
+
+/// Managed memory is staged like any other that the host can reach, so that the CPU can take over.
+pub(super) fn places(extents: Extents) -> Result<[Place; 3], GpuError> {
+    Ok(locate(extents)?.map(|found| match found {
+        Some(Located { managed: true, .. }) => Place::Pageable,
+        Some(Located { place, .. }) => place,
+        None => Place::Device,
+    }))
 }
 
 /// What a plan on `card` is made for, and may use if the settings allow `memory` bytes.
@@ -68,7 +78,7 @@ pub(super) fn with_lanes<R, E: From<GpuError>>(
     let id = context.context_id()?;
     let lanes = match held.take() {
         Some(lanes) if lanes.context_id == id => lanes,
-        _ => Lanes::new(&context, &card.kernels)?,
+        _ => Lanes::new(&context, card)?,
     };
     let lanes = held.insert(lanes);
     let outcome = work(&context, lanes);
@@ -79,26 +89,36 @@ pub(super) fn with_lanes<R, E: From<GpuError>>(
 
 /// Computes a [top-down](Problem::top_down) problem on `card`, with `threads` threads to stage its transfers.
 pub fn offload<T: Scalar>(card: &'static Card, problem: &mut Problem<'_, T>, threads: usize) -> Result<(), Unfinished> {
-    // Managed memory is staged like any other that the host can reach, so that the CPU can take over.
-    let places = locate(problem)?.map(|found| match found {
-        Some(Located { managed: true, .. }) => Place::Pageable,
-        Some(Located { place, .. }) => place,
-        None => Place::Device,
-    });
-    with_lanes(card, |context, Lanes { streams, staging, .. }| {
-        let (request, limits) = terms(card, problem, places, usize::MAX, staging.slot_bytes);
-        // SAFETY: the stream is one of this context's.
-        let scratch = unsafe { Scratch::take(context, &card.pool, streams.stream(Lane::Main), request, limits) }?;
-        streams.drain(Lane::Main)?;
-        let plan = Plan::new(problem, &scratch.blocking, scratch.address);
-        // SAFETY: the problem is borrowed, and the scratch is held until the lanes are idle.
-        let outcome = unsafe { pipeline::run(&plan, streams, staging, threads) };
-        outcome.map_err(|interrupted| {
-            for lane in Lane::ALL {
-                // The first error is the one to report.
-                let _ = streams.drain(lane);
-            }
-            Unfinished::of(&plan, interrupted)
-        })
+    let places = places(problem.extents())?;
+    with_lanes(card, |context, lanes| {
+        let (request, limits) = terms(card, problem, places, usize::MAX, lanes.staging.slot_bytes);
+        // SAFETY: the stream is one of this context's, the problem is borrowed, and the scratch is held.
+        unsafe {
+            let scratch = Scratch::take(context, &card.pool, lanes.streams.stream(Lane::Main), request, limits)?;
+            run_plan(&Plan::new(problem, &scratch.blocking, scratch.address), lanes, threads)
+        }
+    })
+}
+
+/// Returns with the lanes idle.
+///
+/// # Safety
+/// As for [`pipeline::run`]. The scratch must have been taken on [`Lane::Main`].
+pub(super) unsafe fn run_plan<Launch: Sync>(
+    plan: &Plan<Launch>,
+    Lanes { streams, staging, .. }: &mut Lanes,
+    threads: usize,
+) -> Result<(), Unfinished>
+where
+    Streams: Launcher<Launch>,
+{
+    streams.drain(Lane::Main)?;
+    // SAFETY: the caller's promise.
+    unsafe { pipeline::run(plan, streams, staging, threads) }.map_err(|interrupted| {
+        for lane in Lane::ALL {
+            // The first error is the one to report.
+            let _ = streams.drain(lane);
+        }
+        Unfinished::of(plan, interrupted)
     })
 }

@@ -7,8 +7,8 @@ use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use std::sync::atomic::{AtomicBool, AtomicUsize};
 use std::time::{Duration, Instant};
 
-use super::device::Device;
-use super::plan::{Clock, Lane, Op, Plan, Transfer};
+use super::device::Launcher;
+use super::plan::{Clock, Lane, Merge, Op, Plan, Transfer};
 use super::staging::{Direction, SLOTS, Staging};
 use super::{GpuError, copy};
 use crate::threads;
@@ -29,20 +29,22 @@ pub struct Interrupted {
 ///
 /// # Safety
 /// The operands that the plan was made for must be borrowed for the call, and its scratch must be the device's.
-pub unsafe fn run(
-    plan: &Plan,
-    device: &mut (impl Device + Send),
+pub unsafe fn run<Launch: Sync>(
+    plan: &Plan<Launch>,
+    device: &mut (impl Launcher<Launch> + Send),
     staging: &Staging,
     threads: usize,
 ) -> Result<(), Interrupted> {
     let crew = Crew {
-        plan,
+        transfers: [&plan.uploads, &plan.downloads],
+        merge: plan.merge,
         staging,
         queues: [Queue::default(), Queue::default()],
         helpers: AtomicUsize::new(0),
         dismissed: AtomicBool::new(false),
     };
-    let conductor = Conductor { crew: &crew, device, issued: Clock::default(), passed: Clock::default(), merged: 0 };
+    let conductor =
+        Conductor { crew: &crew, plan, device, issued: Clock::default(), passed: Clock::default(), merged: 0 };
     let conductor = std::sync::Mutex::new((conductor, Ok(())));
     threads::team(threads.min(CHUNKS + 1), &|member| {
         if member > 0 {
@@ -84,7 +86,8 @@ struct Queue {
 
 /// What the threads share.
 struct Crew<'a> {
-    plan: &'a Plan,
+    transfers: [&'a [Op<Transfer>]; 2],
+    merge: Merge,
     staging: &'a Staging,
     queues: [Queue; 2],
     helpers: AtomicUsize,
@@ -113,8 +116,7 @@ impl Crew<'_> {
             return false;
         };
         let (index, chunk) = (claim / CHUNKS, claim % CHUNKS);
-        let ops = if direction == Direction::Up { &self.plan.uploads } else { &self.plan.downloads };
-        let Transfer { host, direct, .. } = &ops[index].work;
+        let Transfer { host, direct, .. } = &self.transfers[direction as usize][index].work;
         let runs = host.runs * chunk / CHUNKS..host.runs * (chunk + 1) / CHUNKS;
         let slot = self.staging.slot(direction, index, host);
         // SAFETY: the span is part of a borrowed operand, the transfer's slot is open, and the chunk is claimed.
@@ -122,7 +124,7 @@ impl Crew<'_> {
             match direction {
                 Direction::Up if *direct => {}
                 Direction::Up => copy::gather(host, &slot, runs),
-                Direction::Down => copy::merge(self.plan.format.precision, self.plan.merge, &slot, host, runs),
+                Direction::Down => copy::merge(self.merge, &slot, host, runs),
             }
         }
         queue.finished[index % self.staging.slots].0.fetch_add(1, Release);
@@ -149,8 +151,9 @@ impl Queue {
     }
 }
 
-struct Conductor<'a, D> {
+struct Conductor<'a, Launch, D> {
     crew: &'a Crew<'a>,
+    plan: &'a Plan<Launch>,
     device: &'a mut D,
     issued: Clock,
     passed: Clock,
@@ -158,9 +161,9 @@ struct Conductor<'a, D> {
     merged: usize,
 }
 
-impl<D: Device> Conductor<'_, D> {
+impl<Launch, D: Launcher<Launch>> Conductor<'_, Launch, D> {
     fn conduct(&mut self) -> Result<(), GpuError> {
-        let lengths = self.crew.plan.lengths();
+        let lengths = self.plan.lengths();
         let mut last_progress = Instant::now();
         while self.passed != lengths || self.merged < lengths[Lane::Down as usize] {
             let before = (self.issued, self.passed);
@@ -178,7 +181,7 @@ impl<D: Device> Conductor<'_, D> {
 
     /// Takes note of what has finished, and issues what has become ready.
     fn advance(&mut self) -> Result<(), GpuError> {
-        let (crew, plan, slots) = (self.crew, self.crew.plan, self.crew.staging.slots);
+        let (crew, plan, slots) = (self.crew, self.plan, self.crew.staging.slots);
         for lane in Lane::ALL {
             while let Some(count) = self.device.passed(lane)? {
                 self.passed[lane as usize] = count;
@@ -212,7 +215,7 @@ impl<D: Device> Conductor<'_, D> {
             let end = first + if lane == Lane::Main { 8 } else { 1 };
             while let Some((_, kernel)) = self.next(lane, ops, |i| i < end) {
                 // SAFETY: the plan orders every access to the scratch and the operands.
-                unsafe { self.device.launch(lane, plan.format, kernel) }?;
+                unsafe { self.device.launch(lane, kernel) }?;
             }
             if self.issued[lane as usize] > first {
                 self.device.mark(lane, self.issued[lane as usize])?;

@@ -7,7 +7,7 @@ use super::cuda::{self, Card, Entered, Located, Scratch};
 use super::offload::{locate, offload, terms};
 use super::plan::{Place, Plan};
 use crate::matrix::Scalar;
-use crate::problem::Problem;
+use crate::problem::{Extents, Problem};
 use crate::threads;
 
 /// The most scratch that one call takes. Larger products repack their operands, at a cost of a few percent.
@@ -18,11 +18,11 @@ pub(super) const SCRATCH_BYTES: usize = 2 << 30;
 /// # Safety
 /// The stream must be live or null, and the operands stay borrowed until it has run the work.
 pub unsafe fn enqueue<T: Scalar>(problem: Problem<'_, T>, stream: *mut c_void) -> Result<(), GpuError> {
-    let found = locate(&problem)?;
+    let found = locate(problem.extents())?;
     // SAFETY: the caller's promise.
     unsafe {
-        let (context, _) = enter_stream(stream, &found, found[2].expect("the output is not empty"))?;
-        launch(&context, &found, problem, stream)
+        let (context, card) = enter_stream(stream, &found, found[2].expect("the output is not empty"))?;
+        launch(&context, card, problem, stream, SCRATCH_BYTES)
     }
 }
 
@@ -44,31 +44,38 @@ pub(super) unsafe fn enter_stream(
 }
 
 /// Whether an operand that the CPU cannot read may be a GPU's, and is not, say, a page that is filled on demand.
-pub fn holds_an_operand<T: Scalar>(problem: &Problem<'_, T>) -> bool {
-    cuda::is_driver_loaded() && !locate(problem).is_ok_and(|found| on_device(&found).next().is_none())
+pub fn holds_an_operand(extents: Extents) -> bool {
+    cuda::is_driver_loaded() && !locate(extents).is_ok_and(|found| on_device(&found).next().is_none())
 }
 
 /// Computes a problem that has an operand which the CPU cannot read, after all the work queued on its GPU.
 pub fn run_resident<T: Scalar>(problem: Problem<'_, T>) -> Result<(), GpuError> {
-    let found = locate(&problem)?;
-    let home = on_device(&found).next().ok_or(GpuError::HostPointer)?;
-    let card = Card::get(home.ordinal)?;
-    if found.iter().flatten().any(|operand| operand.place != Place::Device) {
-        let context = card.enter()?;
-        all_on(&context, &found)?;
-        // The pipeline lives in the primary context.
-        if on_device(&found).any(|operand| !operand.context.is_null() && !context.is(operand.context)) {
-            return Err(GpuError::SeveralDevices);
-        }
-        context.synchronise()?;
+    let (context, card, is_mixed) = await_home(problem.extents())?;
+    if is_mixed {
         return offload(card, &mut problem.top_down(), threads::available()).map_err(|unfinished| unfinished.cause);
     }
-    // SAFETY: the context is that of a live allocation.
-    let context = if home.context.is_null() { card.enter() } else { unsafe { Entered::new(|| Ok(home.context)) } }?;
-    context.synchronise()?;
     // SAFETY: the work is waited for, whether or not all of it could be queued.
-    let queued = unsafe { launch(&context, &found, problem, std::ptr::null_mut()) };
+    let queued = unsafe { launch(&context, card, problem, std::ptr::null_mut(), SCRATCH_BYTES) };
     queued.and(context.synchronise())
+}
+
+/// Enters the context of the operands that are on a GPU, and waits for its work. Also says whether any is on the host.
+pub(super) fn await_home(extents: Extents) -> Result<(Entered, &'static Card, bool), GpuError> {
+    let found = locate(extents)?;
+    let home = on_device(&found).next().ok_or(GpuError::HostPointer)?;
+    let is_mixed = found.iter().flatten().any(|operand| operand.place != Place::Device);
+    // The pipeline lives in the primary context.
+    let context = match is_mixed || home.context.is_null() {
+        true => Card::get(home.ordinal)?.enter()?,
+        // SAFETY: the context is that of a live allocation.
+        false => unsafe { Entered::new(|| Ok(home.context)) }?,
+    };
+    let card = all_on(&context, &found)?;
+    if is_mixed && on_device(&found).any(|operand| !operand.context.is_null() && !context.is(operand.context)) {
+        return Err(GpuError::SeveralDevices);
+    }
+    context.synchronise()?;
+    Ok((context, card, is_mixed))
 }
 
 fn on_device(found: &[Option<Located>]) -> impl Iterator<Item = &Located> {
@@ -85,21 +92,24 @@ fn all_on(context: &Entered, found: &[Option<Located>]) -> Result<&'static Card,
     }
 }
 
+/// Queues a problem, with at most `memory` bytes of scratch.
+///
 /// # Safety
 /// As for [`enqueue`], and the stream must belong to `context`.
-unsafe fn launch<T: Scalar>(
+pub(super) unsafe fn launch<T: Scalar>(
     context: &Entered,
-    found: &[Option<Located>],
+    card: &'static Card,
     problem: Problem<'_, T>,
     stream: *mut c_void,
+    memory: usize,
 ) -> Result<(), GpuError> {
-    let (card, problem) = (all_on(context, found)?, problem.top_down());
+    let problem = problem.top_down();
     card.kernels.preload(context)?;
-    let (request, limits) = terms(card, &problem, [Place::Device; 3], SCRATCH_BYTES, 0);
+    let (request, limits) = terms(card, &problem, [Place::Device; 3], memory, 0);
     // SAFETY: the caller's promise. With nothing to transfer, the plan has one lane.
     unsafe {
         let scratch = Scratch::take(context, &card.pool, stream.cast(), request, limits)?;
-        let Plan { format, kernels: [main, ..], .. } = Plan::new(&problem, &scratch.blocking, scratch.address);
-        main.iter().try_for_each(|op| card.kernels.launch(stream.cast(), format, &op.work))
+        let Plan { kernels: [main, ..], .. } = Plan::new(&problem, &scratch.blocking, scratch.address);
+        main.iter().try_for_each(|op| card.kernels.launch(stream.cast(), op.work.0, &op.work.1))
     }
 }

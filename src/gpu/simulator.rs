@@ -2,19 +2,20 @@
 //! can fail at any call.
 
 use std::collections::VecDeque;
-use std::marker::PhantomData;
 
 use fastrand::Rng;
 
 use super::arguments::{self, DEPTH, Format, Kernel, MultiplyArguments, PackArguments, Packed, Part, Role};
 use super::arguments::{SolveArguments, Structure, TILE, Units, View};
-use super::device::Device;
+use super::device::{Device, Launcher};
 pub use super::plan::Place;
-use super::plan::{Blocking, Lane, Limits, Plan, Request, Span};
+use super::plan::{Blocking, Lane, Limits, Plan, Planned, Request, Span};
 use super::staging::Staging;
 use super::{GpuError, Unfinished, pipeline};
 use crate::matrix::{Layout, MatMut, MatRef, Real, Scalar};
 use crate::problem::{Problem, Product};
+
+const SLOT_BYTES: usize = 96 << 10;
 
 /// How a problem is to be run.
 #[derive(Clone, Copy, Debug)]
@@ -41,7 +42,7 @@ pub struct Report {
 
 /// Runs a [top-down](Problem::top_down) problem. The GPU's memory is the host's. `None` if no blocks fit.
 pub fn offload<T: Scalar>(problem: &mut Problem<'_, T>, setup: Setup) -> Option<Report> {
-    let (shape, staging) = (problem.shape(), Staging::new(2, 96 << 10).unwrap());
+    let (shape, staging) = (problem.shape(), Staging::new(2, SLOT_BYTES).unwrap());
     let request = Request {
         shape,
         format: Format::choose(shape, setup.places == [Place::Device; 3], Units::Tensor),
@@ -53,49 +54,80 @@ pub fn offload<T: Scalar>(problem: &mut Problem<'_, T>, setup: Setup) -> Option<
     // Thinner panels than usual bring many steps within a test's reach.
     blocking.panel = if blocking.panel == 2 * TILE { TILE } else { blocking.panel };
 
+    let plan = |scratch| Plan::new(problem, &blocking, scratch);
+    // SAFETY: the plan orders the kernels, and the problem is borrowed.
+    Some(run(plan, blocking.bytes(), &staging, setup, |&(format, kernel)| unsafe { execute::<T>(format, kernel) }))
+}
+
+/// The same for an extension, whose launches `compute` stands in for.
+pub fn offload_extension<E: Planned>(call: &mut E, setup: Setup, compute: fn(E)) -> Option<Report> {
+    let staging = Staging::new(2, SLOT_BYTES).unwrap();
+    let (cut, bytes) =
+        call.cut(setup.places, Limits { memory: setup.memory, tile: setup.tile, transfer: SLOT_BYTES })?;
+    let plan = |scratch| call.plan(setup.places, &cut, scratch);
+    // SAFETY: the plan orders the launches.
+    Some(run(plan, bytes, &staging, setup, move |part| compute(unsafe { part.part(&part.whole()) })))
+}
+
+fn run<Launch: Sync>(
+    plan: impl FnOnce(u64) -> Plan<Launch>,
+    scratch_bytes: usize,
+    staging: &Staging,
+    setup: Setup,
+    execute: impl Fn(&Launch) + Sync,
+) -> Report {
     const GUARD: usize = 1 << 12;
-    let words = blocking.bytes() / 8;
+    let words = scratch_bytes / 8;
     let mut scratch = vec![u64::MAX; words + GUARD];
-    let plan = Plan::new(problem, &blocking, scratch.as_mut_ptr() as u64);
-    let mut device = Simulator::<T> {
+    let plan = plan(scratch.as_mut_ptr() as u64);
+    let mut device = Simulator {
         lanes: Default::default(),
         passed: Default::default(),
         calls: 0,
         setup,
         rng: Rng::with_seed(setup.seed),
-        element: PhantomData,
+        launched: [0; 3],
+        execute: &|lane, index| execute(&plan.kernels[lane][index].work),
     };
-    // SAFETY: the problem and the scratch are borrowed, and nothing runs once the simulator is left alone.
-    let outcome = unsafe { pipeline::run(&plan, &mut device, &staging, setup.threads) };
+    // SAFETY: the operands and the scratch are borrowed, and nothing runs once the simulator is left alone.
+    let outcome = unsafe { pipeline::run(&plan, &mut device, staging, setup.threads) };
     assert!(scratch[words..].iter().all(|&word| word == u64::MAX), "the plan overran its scratch");
 
     let uploaded =
         |direct| plan.uploads.iter().filter(|op| op.work.direct == direct).map(|op| op.work.host.bytes()).sum();
-    Some(Report {
+    Report {
         outcome: outcome.map_err(|interrupted| Unfinished::of(&plan, interrupted)),
         calls: device.calls,
-        scratch_bytes: blocking.bytes(),
+        scratch_bytes,
         staged_bytes: uploaded(false),
         direct_bytes: uploaded(true),
-    })
+    }
 }
 
 enum Work {
-    Copy { from: Span, to: usize },
-    Kernel(Format, Kernel),
+    Copy {
+        from: Span,
+        to: usize,
+    },
+    /// By its place in the plan.
+    Launch {
+        lane: usize,
+        index: usize,
+    },
     Mark(usize),
 }
 
-struct Simulator<T> {
+struct Simulator<'a> {
     lanes: [VecDeque<Work>; Lane::ALL.len()],
     passed: [VecDeque<usize>; Lane::ALL.len()],
     calls: usize,
     setup: Setup,
     rng: Rng,
-    element: PhantomData<T>,
+    launched: [usize; 3],
+    execute: &'a (dyn Fn(usize, usize) + Sync),
 }
 
-impl<T: Scalar> Simulator<T> {
+impl Simulator<'_> {
     fn count_call(&mut self) -> Result<(), GpuError> {
         self.calls += 1;
         if self.calls > self.setup.failing_call { Err(GpuError::NoDevice) } else { Ok(()) }
@@ -120,28 +152,23 @@ impl<T: Scalar> Simulator<T> {
                     let (source, bytes) = ((from.address + run * from.pitch) as *const u8, from.run_bytes());
                     source.copy_to_nonoverlapping((to + run * bytes) as *mut u8, bytes);
                 }),
-                Some(Work::Kernel(format, Kernel::Pack(arguments))) => pack::<T>(format, arguments),
-                Some(Work::Kernel(format, Kernel::Multiply(arguments, _))) => {
-                    let packed = |role| if role == Role::Left { arguments.left } else { arguments.right };
-                    multiply(arguments, |role, i, k| packed_at::<T>(format, packed(role), role, i, k).read());
-                }
-                Some(Work::Kernel(_, Kernel::Direct(d, _))) => multiply(d.product, |role, i, k| match role {
-                    Role::Left => at::<T>(d.left, i, k).read().conj_if(d.conjugate_left != 0),
-                    Role::Right => at::<T>(d.right, i, k).read().conj_if(d.conjugate_right != 0),
-                }),
-                Some(Work::Kernel(_, Kernel::Solve(arguments))) => solve::<T>(arguments),
+                Some(Work::Launch { lane, index }) => (self.execute)(lane, index),
             }
         }
     }
 }
 
-impl<T: Scalar> Device for Simulator<T> {
+impl<Launch> Launcher<Launch> for Simulator<'_> {
+    unsafe fn launch(&mut self, on: Lane, _: &Launch) -> Result<(), GpuError> {
+        let lane = on as usize - Lane::Main as usize;
+        self.launched[lane] += 1;
+        self.queue(on, Work::Launch { lane, index: self.launched[lane] - 1 })
+    }
+}
+
+impl Device for Simulator<'_> {
     unsafe fn upload(&mut self, from: &Span, to: u64) -> Result<(), GpuError> {
         self.queue(Lane::Up, Work::Copy { from: *from, to: to as usize })
-    }
-
-    unsafe fn launch(&mut self, lane: Lane, format: Format, kernel: &Kernel) -> Result<(), GpuError> {
-        self.queue(lane, Work::Kernel(format, *kernel))
     }
 
     unsafe fn download(&mut self, from: u64, to: &Span) -> Result<(), GpuError> {
@@ -155,6 +182,24 @@ impl<T: Scalar> Device for Simulator<T> {
     fn passed(&mut self, lane: Lane) -> Result<Option<usize>, GpuError> {
         self.step();
         self.passed[lane as usize].pop_front().map(|number| self.count_call().map(|()| number)).transpose()
+    }
+}
+
+unsafe fn execute<T: Scalar>(format: Format, kernel: Kernel) {
+    // SAFETY: the caller's promise.
+    unsafe {
+        match kernel {
+            Kernel::Pack(arguments) => pack::<T>(format, arguments),
+            Kernel::Multiply(arguments, _) => {
+                let packed = |role| if role == Role::Left { arguments.left } else { arguments.right };
+                multiply(arguments, |role, i, k| packed_at::<T>(format, packed(role), role, i, k).read());
+            }
+            Kernel::Direct(d, _) => multiply(d.product, |role, i, k| match role {
+                Role::Left => at::<T>(d.left, i, k).read().conj_if(d.conjugate_left != 0),
+                Role::Right => at::<T>(d.right, i, k).read().conj_if(d.conjugate_right != 0),
+            }),
+            Kernel::Solve(arguments) => solve::<T>(arguments),
+        }
     }
 }
 

@@ -51,7 +51,7 @@ impl Staging {
     pub fn slot(&self, direction: Direction, index: usize, host: &Span) -> Span {
         assert!(host.bytes() <= self.slot_bytes);
         let address = self.address + (direction as usize * self.slots + index % self.slots) * self.slot_bytes;
-        Span { address, pitch: host.run_bytes(), ..*host }
+        Span { address, pitch: host.run_bytes(), gap: 0, ..*host }
     }
 }
 

@@ -4,6 +4,7 @@
 
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::{AcqRel, Acquire};
+use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 
 use once_cell::race::OnceBox;
@@ -70,12 +71,30 @@ pub fn start() {
 /// Starts the GPU, and returns once it is ready or given up.
 pub fn start_and_wait() {
     start();
-    // The start needs the loader's lock, which a caller inside a library's constructor holds.
-    let deadline = Instant::now() + Duration::from_secs(30);
-    threads::wait_until(|| !matches!(status(), Status::Starting) || Instant::now() > deadline);
-    if let Status::Starting = status() {
+    if !wait_for(|| !matches!(status(), Status::Starting)) {
         give_up(GpuError::NotStarted);
     }
+}
+
+/// Loads the extensions' kernels on a thread like the start's, since the driver may have to compile them.
+pub(super) fn load_extensions(card: &'static Card) -> Result<(), GpuError> {
+    if card.has_extension_kernels() {
+        return Ok(());
+    }
+    let outcome = Arc::new(OnceLock::new());
+    let theirs = Arc::clone(&outcome);
+    let load = move || _ = theirs.set(card.enter().and_then(|context| card.extension_kernels(&context).map(drop)));
+    if threads::spawn("tileblas-gpu", load).is_ok() {
+        wait_for(|| outcome.get().is_some());
+    }
+    outcome.get().copied().unwrap_or(Err(GpuError::NotStarted))
+}
+
+/// Whether the thread was `done` in time. It needs the loader's lock, which a caller inside a constructor holds.
+fn wait_for(done: impl Fn() -> bool) -> bool {
+    let deadline = Instant::now() + Duration::from_secs(30);
+    threads::wait_until(|| done() || Instant::now() > deadline);
+    done()
 }
 
 /// Keeps later calls on host memory off the GPU.
@@ -120,7 +139,8 @@ fn choose(devices: usize, local_rank: Option<usize>) -> Option<usize> {
 /// The best of a few uploads, in bytes a second. No attribute tells the link's generation or width.
 fn time_link(Lanes { streams, staging, .. }: &mut Lanes, scratch: &Scratch<'_>) -> Result<f64, GpuError> {
     let bytes = scratch.blocking.bytes().min(staging.slot_bytes);
-    let span = Span { address: 0, element_bytes: 1, run: bytes, runs: 1, pitch: bytes, mask: None };
+    let span =
+        Span { address: 0, element_bytes: 1, run: bytes, runs: 1, pitch: bytes, matrix_runs: 1, gap: 0, mask: None };
     (0..4).try_fold(0.0, |best: f64, _| {
         let start = Instant::now();
         // SAFETY: both buffers hold that many bytes, and the copy is waited for.

@@ -123,6 +123,31 @@ impl<'a, T: Copy> MatRef<'a, T> {
         Self { ptr: self.ptr_at(rows.start, cols.start), rows: rows.len(), cols: cols.len(), ..self }
     }
 
+    /// The addresses that it spans, unless it is empty.
+    pub(crate) fn extent(&self) -> Option<Range<usize>> {
+        let (last_row, last_col) = (self.rows.checked_sub(1)?, self.cols.checked_sub(1)?);
+        let ends = |stride: isize, last: usize| if stride < 0 { (last, 0) } else { (0, last) };
+        let (rows, cols) = (ends(self.row_stride, last_row), ends(self.col_stride, last_col));
+        Some(self.ptr_at(rows.0, cols.0).addr()..self.ptr_at(rows.1, cols.1).wrapping_add(1).addr())
+    }
+
+    /// A matrix of the same shape and conjugation, elsewhere.
+    ///
+    /// # Safety
+    /// As for [`from_raw`](Self::from_raw).
+    pub(crate) unsafe fn moved<'b>(self, ptr: *const T, (row_stride, col_stride): (isize, isize)) -> MatRef<'b, T> {
+        let Self { rows, cols, conjugated, .. } = self;
+        MatRef { ptr, rows, cols, row_stride, col_stride, conjugated, borrow: PhantomData }
+    }
+
+    /// # Safety
+    /// `U` must be `T`.
+    #[inline(always)]
+    pub(crate) unsafe fn cast<U: Copy>(self) -> MatRef<'a, U> {
+        // SAFETY: the caller's promise.
+        unsafe { MatRef::from_strides(self.ptr.cast(), (self.rows, self.cols), (self.row_stride, self.col_stride)) }
+    }
+
     /// The last row first.
     #[inline(always)]
     #[must_use]
@@ -225,6 +250,12 @@ impl<'a, T: Copy> MatMut<'a, T> {
     #[inline(always)]
     pub(crate) unsafe fn from_shared(view: MatRef<'a, T>) -> Self {
         Self::wrap(view)
+    }
+
+    /// # Safety
+    /// Only one of the two may use any element at a time.
+    pub(crate) unsafe fn alias(&self) -> Self {
+        Self::wrap(self.view)
     }
 
     /// The same matrix, read-only from now on.

@@ -2,14 +2,13 @@
 
 use std::time::Instant;
 
-use super::cost::Machine;
+use super::cost::{Form, Load, Machine};
 use super::history::{Class, History, Side};
 use super::reason::Reason;
-use super::{on_gpu, share, stay_on_cpu};
+use super::work::Work;
+use super::{on_gpu, stay_on_cpu};
 use crate::gpu::{self, Gpu, ProgramCuda, Status};
 use crate::log::Route;
-use crate::matrix::Scalar;
-use crate::problem::Problem;
 use crate::process::PerProcess;
 use crate::{cpu, threads};
 
@@ -36,11 +35,12 @@ struct Estimate {
 }
 
 impl Estimate {
-    fn new<T: Scalar>(problem: &Problem<'_, T>, gpu: Option<&Gpu>) -> Self {
-        let (shape, threads) = (problem.shape(), threads::available());
+    fn new(load: Load, gpu: Option<&Gpu>) -> Self {
+        let threads = threads::available();
+        let speedup = if let Form::Narrow(numbers) = load.form { cpu::narrow::speedup(numbers) } else { 1.0 };
         let (gpu, link) = gpu.map_or(Machine::LIKELY_GPU, |gpu| (gpu.card.rates, gpu.link));
-        let machine = Machine { threads, core: cpu::level3::peak_flops(T::PRECISION), gpu, link };
-        Self { class: Class::of(shape, threads), modelled: machine.seconds(shape) }
+        let machine = Machine { threads, core: cpu::level3::peak_flops(load.shape.precision) * speedup, gpu, link };
+        Self { class: Class::of(load, threads), modelled: machine.seconds(load) }
     }
 
     /// Runs the call on `side`, and learns from its time.
@@ -54,7 +54,7 @@ impl Estimate {
     }
 }
 
-pub fn run<T: Scalar>(problem: Problem<'_, T>) -> (Route, Reason) {
+pub fn run(problem: impl Work) -> (Route, Reason) {
     match gpu::status() {
         Status::Unavailable(cause) => stay_on_cpu(problem, Reason::Unavailable(cause)),
         Status::Stopped => earn(problem),
@@ -64,8 +64,8 @@ pub fn run<T: Scalar>(problem: Problem<'_, T>) -> (Route, Reason) {
 }
 
 /// Credits the GPU with what it would save this call, and starts it once that pays.
-fn earn<T: Scalar>(problem: Problem<'_, T>) -> (Route, Reason) {
-    let estimate = Estimate::new(&problem, None);
+fn earn(problem: impl Work) -> (Route, Reason) {
+    let estimate = Estimate::new(problem.load(), None);
     let saved = {
         let mut ledger = LEDGER.lock();
         let [cpu, gpu] = ledger.history.expected(estimate.class, estimate.modelled);
@@ -90,19 +90,19 @@ fn earn<T: Scalar>(problem: Problem<'_, T>) -> (Route, Reason) {
 }
 
 /// Works on the CPU until the GPU is there, and routes what is left.
-fn bridge<T: Scalar>(mut problem: Problem<'_, T>) -> (Route, Reason) {
+fn bridge(mut problem: impl Work) -> (Route, Reason) {
     while let Status::Starting = gpu::status() {
-        let seconds = Estimate::new(&problem, None).modelled[Side::Cpu as usize];
+        let seconds = Estimate::new(problem.load(), None).modelled[Side::Cpu as usize];
         // A call that would end before the GPU is there stays whole, and so keeps the CPU's usual bits.
         let fraction = if seconds < START_SECONDS / 3.0 { 1.0 } else { SLICE_SECONDS / seconds };
-        let Some(rest) = share::begin(problem, fraction) else { return (Route::Cpu, Reason::Starting) };
+        let Some(rest) = problem.begin(fraction) else { return (Route::Cpu, Reason::Starting) };
         problem = rest;
     }
     run(problem)
 }
 
-fn choose<T: Scalar>(gpu: &Gpu, problem: Problem<'_, T>) -> (Route, Reason) {
-    let estimate = Estimate::new(&problem, Some(gpu));
+fn choose(gpu: &Gpu, problem: impl Work) -> (Route, Reason) {
+    let estimate = Estimate::new(problem.load(), Some(gpu));
     let mut ledger = LEDGER.lock();
     let (calls, queue) = ledger.queued;
     let choice = ledger.history.choose(estimate.class, estimate.modelled, queue);

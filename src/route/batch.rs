@@ -1,15 +1,16 @@
 //! Whether the members of a batch stay together, or each takes its own route.
 
-use std::ffi::c_void;
-use std::fmt::Display;
 use std::sync::atomic::Ordering::Relaxed;
-use std::time::Instant;
 
-use super::{Reason, SHORTCUT, SMALL, open_shortcut, reach, volume};
+use super::cost::{Form, Load};
+use super::work::Routed;
+use super::{Reason, SHORTCUT, SMALL, on_cpu, open_shortcut, reach, record, run_routed, volume};
+use crate::cpu::level3::{self, Products, Solves};
+use crate::extension::Batch;
 use crate::gpu::{self, GpuError};
-use crate::log::{self, Entry, Route};
-use crate::matrix::Scalar;
-use crate::problem::{Problem, Shape};
+use crate::log::{self, Route};
+use crate::matrix::{BatchRef, Scalar};
+use crate::problem::{Problem, Product, Triangular};
 use crate::settings::{self, Device};
 use crate::threads;
 
@@ -17,58 +18,77 @@ use crate::threads;
 const LARGE: usize = 1 << 24;
 /// With this many members for each thread, an uneven share wastes less than splitting each member would.
 const PLENTY: usize = 4;
-/// Up to this `m·n·k`, a member takes a GPU's batch kernels less time than launches of its own would.
-const SMALL_ON_GPU: usize = 1 << 25;
-/// One block works through all of a tile's k, which pays only if there is a member for each so many steps.
-const STEPS_PER_MEMBER: usize = 256;
 
-/// Calls `together` and logs the batch, unless its `len` members, which are like `first`, should be routed one by one.
-pub fn run_together<T: Scalar>(
-    routine: &'static str,
-    first: Problem<'_, T>,
-    len: usize,
-    together: &dyn Fn(Shape),
-) -> bool {
-    let (start, shape, volume) = (log::start(), first.shape(), volume(&first));
-    let is_obvious = volume < SHORTCUT.load(Relaxed) && reach::is_remembered(&first);
-    let stays = is_obvious || {
-        let device = settings::overrides::device();
-        open_shortcut(start, device);
-        let is_small = volume < SMALL || (volume < LARGE && len >= PLENTY * threads::available());
-        is_small && device != Device::Gpu && reach::is_on_host(&first)
-    };
-    if stays {
-        together(shape);
-        record(routine, shape, len, start, Route::Cpu, &"small members");
-    }
-    stays
-}
-
-/// Queues and logs the batch, unless its members should be queued one by one. Says whether it did.
+/// Computes and logs a batch, unless its members should be routed one by one. Says whether it did.
 ///
 /// # Safety
-/// As for [`gpu::enqueue_batch`], whatever the members' size.
-pub unsafe fn enqueue_together<T: Scalar>(
+/// `operands` must be the members of those of `first`, and the outputs writable and used by nothing else.
+pub unsafe fn run_together<T: Scalar>(
     routine: &'static str,
     first: Problem<'_, T>,
-    strides: [isize; 3],
-    len: usize,
-    stream: *mut c_void,
+    operands: [BatchRef<'_, T>; 3],
 ) -> Result<bool, GpuError> {
-    let (start, shape) = (log::start(), first.shape());
-    let volume = shape.m.saturating_mul(shape.n).saturating_mul(shape.k.max(1));
-    let is_small = volume <= SMALL_ON_GPU && shape.k / STEPS_PER_MEMBER <= len;
-    if is_small {
+    let len = operands[0].len();
+    if volume(&first) < SHORTCUT.load(Relaxed) && reach::is_remembered(&first) {
         // SAFETY: the caller's promise.
-        unsafe { gpu::enqueue_batch(&first, strides, len, stream) }?;
-        record(routine, shape, len, start, Route::Gpu, &Reason::Queued);
+        unsafe { share_threads(&first, operands) };
+        return Ok(true);
     }
-    Ok(is_small)
+    // A member travels in one piece. A larger one fills the pipeline by itself.
+    let travels = first.operands().iter().all(|view| view.rows() * view.cols() <= gpu::SLOT_BYTES / size_of::<T>());
+    if let ([Some(a), Some(b), Some(c)], true) = (operands.map(|operand| operand.stride()), travels) {
+        return run_routed(routine, Batch { first, strides: [a, b, c], len }).map(|()| true);
+    }
+    let (start, device) = (log::start(), settings::overrides::device());
+    open_shortcut(start, device);
+    let stays = is_small(&first, len) && device != Device::Gpu && reach::is_on_host(first.extents());
+    if stays {
+        // SAFETY: the caller's promise.
+        unsafe { share_threads(&first, operands) };
+        let form = Form::Batch { len, shared: [false; 2] };
+        record(routine, Load { shape: first.shape(), form }, start, Route::Cpu, Reason::Small);
+    }
+    Ok(stays)
 }
 
-fn record(routine: &'static str, shape: Shape, len: usize, start: Option<Instant>, route: Route, why: &dyn Display) {
-    if let Some(start) = start {
-        let (Shape { precision, m, n, k, .. }, flops) = (shape, shape.flops() * len as f64);
-        Entry { routine, precision, shape: &[m, n, k, len], flops }.record(start, route, why);
+/// Whether the CPU's threads should share the members, and not each member.
+fn is_small<T: Scalar>(first: &Problem<'_, T>, len: usize) -> bool {
+    volume(first) < SMALL || (volume(first) < LARGE && len >= PLENTY * threads::available())
+}
+
+/// # Safety
+/// As for [`run_together`].
+unsafe fn share_threads<T: Scalar>(first: &Problem<'_, T>, [a, b, c]: [BatchRef<'_, T>; 3]) {
+    let shape = first.shape();
+    // SAFETY: the caller's promise.
+    unsafe {
+        match *first {
+            Problem::Product(Product { alpha, beta, .. }) => {
+                level3::product_batch(shape, Products { alpha, a, b, beta, c });
+            }
+            Problem::Triangular(Triangular { alpha, uplo, diag, .. }) => {
+                level3::solve_batch(shape, Solves { alpha, a, uplo, diag, b });
+            }
+        }
+    }
+}
+
+impl<T: Scalar> Routed for Batch<'_, T> {
+    const THINNEST: usize = 16;
+
+    fn weigh(&self) -> Load {
+        let shared = [self.strides[0] == 0, self.strides[1] == 0];
+        Load { shape: self.first.shape(), form: Form::Batch { len: self.len, shared } }
+    }
+
+    fn compute(self) {
+        // SAFETY: the outputs are ours, and each member is computed once.
+        unsafe {
+            if is_small(&self.first, self.len) {
+                share_threads(&self.first, self.operands());
+            } else {
+                (0..self.len).for_each(|index| on_cpu(self.member(index)));
+            }
+        }
     }
 }

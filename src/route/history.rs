@@ -5,6 +5,7 @@
 
 use std::collections::HashMap;
 
+use super::cost::{Form, Load};
 use crate::problem::{Kind, Shape};
 
 /// Each route of a class is timed for this many calls and this long, since sleeping cores take milliseconds to come up
@@ -28,13 +29,17 @@ pub enum Side {
     Gpu,
 }
 
-/// Calls of one structure, precision and thread count, whose dimensions are within a factor of √2.
+/// Calls of one form, structure, precision and thread count, whose dimensions are within a factor of √2.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub struct Class(Kind, u8, usize, [u32; 3]);
+pub struct Class(Form, Kind, u8, usize, [u32; 3]);
 
 impl Class {
-    pub fn of(Shape { precision, kind, m, n, k }: Shape, threads: usize) -> Self {
-        Self(kind, precision as u8, threads, [m, n, k].map(|side| (side as u128).pow(2).max(1).ilog2()))
+    pub fn of(Load { shape: Shape { precision, kind, m, n, k }, mut form }: Load, threads: usize) -> Self {
+        let magnitude = |side: usize| (side as u128).pow(2).max(1).ilog2();
+        if let Form::Batch { len, .. } = &mut form {
+            *len = magnitude(*len) as usize;
+        }
+        Self(form, kind, precision as u8, threads, [m, n, k].map(magnitude))
     }
 }
 
@@ -140,7 +145,7 @@ mod tests {
 
     /// The sides of 40 calls, whose times are `truth` but for a cold first call on each side.
     fn sides(modelled: [f64; 2], truth: [f64; 2], cold: f64) -> Vec<Side> {
-        let class = Class::of(Shape { precision: Precision::D, kind: Kind::General, m: 600, n: 600, k: 600 }, 8);
+        let class = Class::of(Shape { precision: Precision::D, kind: Kind::General, m: 600, n: 600, k: 600 }.into(), 8);
         let (mut history, mut penalty) = (History::default(), [cold; 2]);
         let mut call = || {
             let side = history.choose(class, modelled, 0.0).side;
@@ -161,7 +166,7 @@ mod tests {
 
     #[test]
     fn a_crowded_gpu_is_left_and_later_taken_back() {
-        let class = Class::of(Shape { precision: Precision::D, kind: Kind::General, m: 900, n: 900, k: 900 }, 8);
+        let class = Class::of(Shape { precision: Precision::D, kind: Kind::General, m: 900, n: 900, k: 900 }.into(), 8);
         let (mut history, modelled) = (History::default(), [4e-3, 1e-3]);
         let mut on_gpu = |gpu: f64| {
             let mut call = || {
@@ -183,7 +188,7 @@ mod tests {
 
     #[test]
     fn a_busy_gpu_sends_work_to_the_cpu() {
-        let class = Class::of(Shape { precision: Precision::S, kind: Kind::RankK, m: 900, n: 900, k: 900 }, 1);
+        let class = Class::of(Shape { precision: Precision::S, kind: Kind::RankK, m: 900, n: 900, k: 900 }.into(), 1);
         assert_eq!(
             [0.0, 3.0].map(|queue| History::default().choose(class, [2.0, 1.0], queue).side),
             [Side::Gpu, Side::Cpu]

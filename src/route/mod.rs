@@ -1,14 +1,18 @@
-//! CPU or GPU: where a Level 3 call runs, and how it finishes if the GPU fails.
+//! CPU or GPU: where a Level 3 call, a batch or a narrow product runs, and how it finishes if the GPU fails.
 
 mod auto;
 mod batch;
 mod cost;
+#[cfg(test)]
+mod extension_tests;
 mod history;
+mod narrow;
 mod reach;
 mod reason;
 mod share;
 #[cfg(test)]
 mod tests;
+mod work;
 
 use std::ffi::c_void;
 use std::hint::black_box;
@@ -16,15 +20,18 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicUsize};
 use std::time::Instant;
 
-pub use self::batch::{enqueue_together, run_together};
+pub use self::batch::run_together;
+use self::cost::{Form, Load};
+pub use self::narrow::run_narrow;
 use self::reason::Reason;
+use self::work::{Routed, Work};
+use crate::cpu;
 use crate::gpu::{self, Gpu, GpuError, Status, Unfinished};
 use crate::log::{self, Entry, Route};
 use crate::matrix::Scalar;
 use crate::problem::{Problem, Shape};
 use crate::process::Uncancellable;
 use crate::settings::{self, Device, say};
-use crate::{cpu, threads};
 
 /// Below this `m·n·k`, one core finishes before a GPU has answered.
 const SMALL: usize = 1 << 19;
@@ -51,10 +58,22 @@ pub unsafe fn enqueue<T: Scalar>(
     problem: Problem<'_, T>,
     stream: *mut c_void,
 ) -> Result<(), GpuError> {
-    let (start, shape) = (log::start(), problem.shape());
+    let (start, load) = (log::start(), problem.load());
     // SAFETY: the caller's promise.
     unsafe { gpu::enqueue(problem, stream) }?;
-    record(routine, shape, start, Route::Gpu, Reason::Queued);
+    record(routine, load, start, Route::Gpu, Reason::Queued);
+    Ok(())
+}
+
+/// Queues a batch or a narrow product on a CUDA stream.
+///
+/// # Safety
+/// As for [`gpu::enqueue`].
+pub unsafe fn enqueue_extension(routine: &'static str, call: impl Routed, stream: *mut c_void) -> Result<(), GpuError> {
+    let start = log::start();
+    // SAFETY: the caller's promise.
+    unsafe { gpu::enqueue_extension(&call, stream) }?;
+    record(routine, call.weigh(), start, Route::Gpu, Reason::Queued);
     Ok(())
 }
 
@@ -85,21 +104,21 @@ fn on_cpu<T: Scalar>(problem: Problem<'_, T>) {
 }
 
 #[inline(never)]
-fn run_routed<T: Scalar>(routine: &'static str, problem: Problem<'_, T>) -> Result<(), GpuError> {
-    let (start, shape, device) = (log::start(), problem.shape(), settings::overrides::device());
+fn run_routed(routine: &'static str, problem: impl Work) -> Result<(), GpuError> {
+    let (start, load, device) = (log::start(), problem.load(), settings::overrides::device());
     open_shortcut(start, device);
-    let small = volume(&problem) < SMALL;
+    let small = load.volume() < SMALL;
     // The driver and our own waits pass cancellation points, where unwinding would abort.
     let _whole = Uncancellable::begin();
     let stay = match device {
-        _ if !reach::is_on_host(&problem) => {
-            gpu::run_resident(problem)?;
-            record(routine, shape, start, Route::Gpu, Reason::DevicePointer);
+        _ if !reach::is_on_host(problem.addresses()) => {
+            problem.run_resident()?;
+            record(routine, load, start, Route::Gpu, Reason::DevicePointer);
             return Ok(());
         }
         Device::Cpu => Some(Reason::Setting(device)),
         Device::Auto if small => Some(Reason::Small),
-        _ if shape.k == 0 => Some(Reason::OnlyScales),
+        _ if load.shape.k == 0 => Some(Reason::OnlyScales),
         _ if !rounds_to_nearest() => Some(Reason::Rounding),
         _ => None,
     };
@@ -108,14 +127,15 @@ fn run_routed<T: Scalar>(routine: &'static str, problem: Problem<'_, T>) -> Resu
         None if device == Device::Gpu => insist(problem),
         None => auto::run(problem),
     };
-    record(routine, shape, start, route, reason);
+    record(routine, load, start, route, reason);
     Ok(())
 }
 
-fn record(routine: &'static str, shape: Shape, start: Option<Instant>, route: Route, reason: Reason) {
+fn record(routine: &'static str, load: Load, start: Option<Instant>, route: Route, reason: Reason) {
     if let Some(start) = start {
-        let Shape { precision, m, n, k, .. } = shape;
-        Entry { routine, precision, shape: &[m, n, k], flops: shape.flops() }.record(start, route, &reason);
+        let Shape { precision, m, n, k, .. } = load.shape;
+        let shape: &[usize] = if let Form::Batch { len, .. } = load.form { &[m, n, k, len] } else { &[m, n, k] };
+        Entry { routine, precision, shape, flops: load.flops() }.record(start, route, &reason);
     }
 }
 
@@ -125,13 +145,13 @@ fn rounds_to_nearest() -> bool {
     one + tiny == one && one - tiny == one
 }
 
-fn stay_on_cpu<T: Scalar>(problem: Problem<'_, T>, reason: Reason) -> (Route, Reason) {
-    on_cpu(problem);
+fn stay_on_cpu(problem: impl Work, reason: Reason) -> (Route, Reason) {
+    problem.on_cpu();
     (Route::Cpu, reason)
 }
 
 /// `TILEBLAS_DEVICE=gpu`
-fn insist<T: Scalar>(problem: Problem<'_, T>) -> (Route, Reason) {
+fn insist(problem: impl Work) -> (Route, Reason) {
     gpu::start_and_wait();
     let cause = match gpu::status() {
         Status::Ready(gpu) => return on_gpu(gpu, problem, Reason::Setting(Device::Gpu)),
@@ -143,9 +163,8 @@ fn insist<T: Scalar>(problem: Problem<'_, T>) -> (Route, Reason) {
 }
 
 /// Computes on the GPU, and finishes on the CPU whatever that leaves.
-fn on_gpu<T: Scalar>(gpu: &Gpu, problem: Problem<'_, T>, reason: Reason) -> (Route, Reason) {
-    let mut problem = problem.top_down();
-    let Err(Unfinished { cause, pieces }) = gpu::offload(gpu.card, &mut problem, threads::available()) else {
+fn on_gpu(gpu: &Gpu, problem: impl Work, reason: Reason) -> (Route, Reason) {
+    let Some((problem, Unfinished { cause, pieces })) = problem.offload(gpu.card) else {
         return (Route::Gpu, reason);
     };
     // Memory may come free. Most other errors poison the context.
@@ -153,7 +172,7 @@ fn on_gpu<T: Scalar>(gpu: &Gpu, problem: Problem<'_, T>, reason: Reason) -> (Rou
         gpu::give_up(cause);
     }
     warn(cause);
-    share::finish(problem, pieces);
+    problem.finish(pieces);
     (Route::Fallback, Reason::Unavailable(cause))
 }
 

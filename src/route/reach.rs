@@ -9,7 +9,7 @@ use std::sync::atomic::{AtomicBool, AtomicU64};
 
 use crate::gpu;
 use crate::matrix::Scalar;
-use crate::problem::Problem;
+use crate::problem::{Extents, Problem};
 
 /// CUDA reserves addresses in far larger aligned blocks, so a neighbourhood is never partly its own.
 const NEIGHBOURHOOD: usize = 64 << 10;
@@ -48,22 +48,25 @@ fn tick() -> u32 {
 /// Whether small calls have found all the operands readable, lately enough.
 #[inline(always)]
 pub fn is_remembered<T: Scalar>(problem: &Problem<'_, T>) -> bool {
+    let [a, b, c] = problem.operands();
+    are_remembered([a.ptr_at(0, 0) as usize, b.ptr_at(0, 0) as usize, c.ptr_at(0, 0) as usize])
+}
+
+/// The same, of the addresses at which they start.
+#[inline(always)]
+pub fn are_remembered([a, b, c]: [usize; 3]) -> bool {
     #[inline(never)]
     fn lately(a: usize, b: usize, c: usize) -> bool {
         let now = tick();
         [a, b, c].into_iter().all(|address| holds(address, now) || holds(address, FOR_GOOD))
     }
-    let [a, b, c] = problem.operands();
-    let (a, b, c) = (a.ptr_at(0, 0) as usize, b.ptr_at(0, 0) as usize, c.ptr_at(0, 0) as usize);
     (holds(c, FOR_GOOD) && holds(a, FOR_GOOD) && holds(b, FOR_GOOD)) || lately(a, b, c)
 }
 
 /// Whether no operand that has elements is in a GPU's memory.
-pub fn is_on_host<T: Scalar>(problem: &Problem<'_, T>) -> bool {
+pub fn is_on_host(extents: Extents) -> bool {
     let now = tick();
-    let operands = problem.operands().into_iter().filter(|operand| !operand.is_empty());
-    operands.map(|operand| operand.ptr_at(0, 0) as usize).all(|address| is_host_address(address, now))
-        || !gpu::holds_an_operand(problem)
+    extents.iter().flatten().all(|extent| is_host_address(extent.start, now)) || !gpu::holds_an_operand(extents)
 }
 
 fn is_host_address(address: usize, now: u32) -> bool {
@@ -126,7 +129,7 @@ mod tests {
             let at = std::ptr::without_provenance_mut::<f64>(4096);
             (MatRef::from_raw(at, 1, 1, Layout::ColMajor, 1), MatMut::from_raw(at, 1, 1, Layout::ColMajor, 1))
         };
-        assert!(is_on_host(&Problem::Product(Product::general(1.0, a, a, 0.0, c))));
+        assert!(is_on_host(Problem::Product(Product::general(1.0, a, a, 0.0, c)).extents()));
     }
 
     #[test]

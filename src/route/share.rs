@@ -8,7 +8,12 @@ use crate::matrix::{Scalar, Uplo};
 use crate::problem::{Action, Piece, Problem, Product, Triangular, clip};
 
 /// A thinner slice would spend its time packing.
-const THINNEST: usize = 256;
+pub const THINNEST: usize = 256;
+
+/// About `fraction` of a length, unless that would leave less than the `thinnest` slice.
+pub fn slice(length: usize, fraction: f64, thinnest: usize) -> Option<usize> {
+    Some(((length as f64 * fraction.min(1.0)) as usize).max(thinnest)).filter(|cut| cut + thinnest <= length)
+}
 
 /// Computes about `fraction` of a problem, and returns the rest.
 pub fn begin<T: Scalar>(problem: Problem<'_, T>, fraction: f64) -> Option<Problem<'_, T>> {
@@ -17,11 +22,10 @@ pub fn begin<T: Scalar>(problem: Problem<'_, T>, fraction: f64) -> Option<Proble
     // A triangle of C has no rectangular slices, but its sum can be split.
     let along_k = matches!(problem, Problem::Product(Product { c_half: Some(_), .. }));
     let length = if along_k { k } else { n };
-    let cut = ((length as f64 * fraction.min(1.0)) as usize).max(THINNEST);
-    if cut + THINNEST > length {
+    let Some(cut) = slice(length, fraction, THINNEST) else {
         on_cpu(problem);
         return None;
-    }
+    };
     Some(match problem {
         Problem::Product(mut p) if along_k => {
             product(Product { a: p.a.block(0..m, 0..cut), b: p.b.block(0..cut, 0..n), c: p.c.reborrow(), ..p });

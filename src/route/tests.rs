@@ -16,7 +16,7 @@ const KINDS: [Kind; 7] = [
     Kind::Triangular(Action::Multiply),
     Kind::Triangular(Action::Solve),
 ];
-const PLAIN: Setup = Setup {
+pub const PLAIN: Setup = Setup {
     places: [Place::Pageable; 3],
     memory: usize::MAX,
     tile: None,

@@ -104,7 +104,9 @@ Verdict run(const Options &options, const Library &library, const Test &test) {
     const bool is_helper = routine.stem == "cabs1" || routine.stem == "lsame" || routine.stem == "xerbla_array";
     const bool runs_on_gpu = options.cuda ? !is_helper : routine.level == 3;
     if (memory == Memory::Gpu && (!runs_on_gpu || aspect.demands & (HostMemory | CpuArithmetic))) return Skipped;
-    if (memory == Memory::Gpu && routine.is(Extension) && !(options.cuda && has_stream_form(routine))) return Skipped;
+    if (options.cuda && routine.is(Extension) && !has_stream_form(routine)) return Skipped;
+    // Its lists name arrays in host memory.
+    if (memory == Memory::Gpu && routine.stem == "gemm_batch") return Skipped;
     if (gpu_is_forced() && routine.level == 3 && aspect.demands & CpuArithmetic) return Skipped;
 
     std::vector<Symbol> present;

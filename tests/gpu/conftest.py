@@ -46,6 +46,7 @@ class Run:
         done = subprocess.run(command, env=environment, capture_output=True, text=True, timeout=60, check=False)
         assert done.returncode == 0, done.stderr[-3000:]
         lines = [line for line in done.stderr.splitlines() if line.startswith("tileblas:")]
+        self.log = [line.split()[1:] for line in lines if "GFLOP/s" in line]
         self.calls = [line for line in lines if line.split()[1][1:] == "gemm"]
         self.routes = [line.split()[3] for line in self.calls]
         self.warnings = [line for line in lines if "GFLOP/s" not in line]

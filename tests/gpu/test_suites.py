@@ -24,7 +24,7 @@ def on_the_gpu(command, settings, **arguments):
     environment = os.environ | {"TILEBLAS_DEVICE": "gpu", "TILEBLAS_LOG": "calls"} | settings
     done = subprocess.run(command, env=environment, capture_output=True, text=True, check=False, **arguments)
     assert done.returncode == 0, done.stdout[-3000:]
-    routes = re.findall(r"^tileblas: \w+ \d+x\d+x\d+ (\w+) .*\((.*)\)$", done.stderr, re.MULTILINE)
+    routes = re.findall(r"^tileblas: \w+ \d+x\d+x[\dx]+ (\w+) .*\((.*)\)$", done.stderr, re.MULTILINE)
     assert any(route == "gpu" for route, _ in routes)
     assert {why for route, why in routes if route != "gpu"} <= {"nothing to multiply", "directed rounding"}
     return done.stdout

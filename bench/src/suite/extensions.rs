@@ -36,6 +36,12 @@ const H100_BANDWIDTH: f64 = 3100.0;
 
 const RESIDENT_HALVES: &[&str] = &["sbgemm,shgemm:4096,4099,8192:overwrite", "sbgemm:4096:NN,NT,TN,TT"];
 
+const ROUTING: &[&str] = &[
+    "sbgemm,shgemm,bnnm:512,1024,2048,4096",
+    "dgemm_batch_strided:96x96x96x1000,200x200x200x200,500x500x500x40",
+    "dtrsm_batch_strided:96x96x1000,300x300x100",
+];
+
 /// The suite of that name, if there is one.
 pub fn suite(name: &str) -> Result<Option<(Mode, Contents)>> {
     let (mode, patterns, floors) = match name {
@@ -55,6 +61,7 @@ pub fn suite(name: &str) -> Result<Option<(Mode, Contents)>> {
             (Mode::Resident, RESIDENT_HALVES, vec![Each(0.9).for_all(), odd])
         }
         "resident-bnnm" => (Mode::Resident, &["bnnm:4096,8192"][..], vec![Each(0.8).for_all()]),
+        "routing-extensions" => (Mode::Routing, ROUTING, vec![Each(1.0 / 1.1).for_all()]),
         _ => return Ok(None),
     };
     Ok(Some((mode, (expand_all(patterns)?, floors))))

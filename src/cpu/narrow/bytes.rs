@@ -10,6 +10,7 @@ use super::recode::{Code, leading_dimension, recode};
 use super::{Shared, Workspace, each_line, each_workspace};
 use crate::cpu::level3::WordEngine;
 use crate::cpu::level3::split::blocks;
+use crate::extension::Quantisation;
 use crate::matrix::{Layout, MatMut, MatRef};
 use crate::simd::inlined;
 
@@ -17,19 +18,6 @@ use crate::simd::inlined;
 const SHIFT: u32 = 21;
 /// This many products of two bytes add up within an `i32`.
 const SAFE_DEPTH: usize = 1 << 15;
-
-/// The numbers that [`bnnm`](crate::bnnm) applies to its matrices.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Quantisation {
-    /// Taken from each element of A.
-    pub a_offset: u8,
-    /// Taken from each element of B.
-    pub b_offset: u8,
-    /// Added to each sum.
-    pub c_offset: i32,
-    /// Then multiplies it, in units of 2⁻²¹.
-    pub c_mult: i32,
-}
 
 macro_rules! codes {
     ($($name:ident: |$byte:ident| -> $part:ty $body:block)*) => {$(

@@ -10,12 +10,11 @@ mod recode;
 use std::mem::MaybeUninit;
 use std::ops::Range;
 
-pub use bytes::{Quantisation, bnnm};
-pub use halves::{bf16_product, f16_product};
-
 use super::level3::WordEngine;
 use super::level3::split::{blocks, even_block, part};
 use super::scratch::Mapping;
+use crate::extension::{Arithmetic, Narrow, Number, Numbers};
+use crate::matrix::MatMut;
 use crate::simd::{self, Kernel, Vector};
 use crate::threads;
 
@@ -30,6 +29,33 @@ const THIN_WORDS: usize = 96 << 10;
 const STACK_WORDS: usize = 2 << 10;
 /// The side and the depth of blocks that fit there.
 const FRUGAL: usize = 14;
+
+/// Computes a product. With `k = 0` it scales C.
+#[inline(always)]
+pub fn product<N: Number>(Narrow { arithmetic, a, b, c }: Narrow<'_, N>) {
+    let c = c.as_ref();
+    // SAFETY: the arithmetic is that of `N`, so the casts change nothing. C is ours.
+    unsafe {
+        match arithmetic {
+            Arithmetic::Bfloat16 { alpha, beta } => {
+                halves::bf16_product(alpha, a.cast(), b.cast(), beta, MatMut::from_shared(c.cast()));
+            }
+            Arithmetic::Float16 { alpha, beta } => {
+                halves::f16_product(alpha, a.cast(), b.cast(), beta, MatMut::from_shared(c.cast()));
+            }
+            Arithmetic::Bytes(how) => bytes::bnnm(a.cast(), b.cast(), MatMut::from_shared(c.cast()), how),
+        }
+    }
+}
+
+/// Roughly how many times as fast as in `f32` a large product is.
+pub fn speedup(numbers: Numbers) -> f64 {
+    match numbers {
+        Numbers::Bytes if WordEngine::byte_quads().is_some() => 3.0,
+        Numbers::Bytes => 1.5,
+        Numbers::Bfloat16 | Numbers::Float16 => 1.0,
+    }
+}
 
 /// A cell of C, the size of its blocks, with their depth in words, and where their words go.
 struct Workspace {

@@ -2,15 +2,20 @@
 
 mod arguments;
 
-use std::ffi::c_void;
 use std::ops::Range;
 
 use self::arguments::{BatchArguments, MOST_ORDER};
-use super::GpuError;
 use super::cuda::{MULTIPLY_BATCH, SOLVE_BATCH};
-use super::extension::{Session, extent};
+use super::extension::{Extension, Session};
+use super::{GpuError, resident};
+use crate::extension::Batch;
 use crate::matrix::{Diag, MatRef, Scalar, Uplo};
-use crate::problem::Problem;
+use crate::problem::{Problem, Shape};
+
+/// Up to this `m·n·k`, a member takes these kernels less time than launches of its own would.
+const SMALL: usize = 1 << 25;
+/// One block works through all of a tile's k, which pays only if there is a member for each so many steps.
+const STEPS_PER_MEMBER: usize = 256;
 
 /// Matrices like `first`, each `stride` elements after the one before.
 #[derive(Clone, Copy)]
@@ -27,42 +32,40 @@ impl<T: Scalar> Strided<'_, T> {
     fn transposed(self) -> Self {
         Self { first: self.first.transposed(), ..self }
     }
+}
 
-    fn extent(self, count: usize) -> Option<Range<usize>> {
-        let (first, reach) = (extent(self.first)?, self.stride * (count - 1) as isize * size_of::<T>() as isize);
-        Some(first.start.wrapping_add_signed(reach.min(0))..first.end.wrapping_add_signed(reach.max(0)))
+impl<T: Scalar> Batch<'_, T> {
+    /// Whether the members suit these kernels. Otherwise they go through Level 3, one by one.
+    pub fn shares_launches(&self) -> bool {
+        let Shape { m, n, k, .. } = self.first.shape();
+        m.saturating_mul(n).saturating_mul(k.max(1)) <= SMALL && k / STEPS_PER_MEMBER <= self.len
     }
 }
 
-/// Queues `count` general products or solves like `first`, whose [operands](Problem::operands) lie `strides` apart.
-///
-/// # Safety
-/// As for [`enqueue`](super::enqueue), of every member. Their `m·n·k` must be below 2³¹.
-pub unsafe fn enqueue_batch<T: Scalar>(
-    first: &Problem<'_, T>,
-    strides: [isize; 3],
-    count: usize,
-    stream: *mut c_void,
-) -> Result<(), GpuError> {
-    let views = first.operands();
-    let [a, b, c] = std::array::from_fn(|index| Strided { first: views[index], stride: strides[index] });
-    // SAFETY: the caller's promise.
-    unsafe {
-        let batch = Batch { session: Session::begin(stream, [a, b, c].map(|operand| operand.extent(count)))?, count };
-        match first {
-            Problem::Product(p) => batch.product(p.alpha, a, b, p.beta, c),
-            Problem::Triangular(t) => batch.solve(t.alpha, (t.uplo, t.diag), a, c),
+impl<T: Scalar> Extension for Batch<'_, T> {
+    unsafe fn queue(&self, session: &Session<'_>) -> Result<(), GpuError> {
+        let (views, all) = (self.first.operands(), Together { session, count: self.len });
+        let [a, b, c] = std::array::from_fn(|index| Strided { first: views[index], stride: self.strides[index] });
+        // SAFETY: the caller's promise, and each member is queued once.
+        unsafe {
+            match &self.first {
+                _ if !self.shares_launches() => (0..self.len).try_for_each(|index| {
+                    resident::launch(session.context, session.card, self.member(index), session.stream, session.memory)
+                }),
+                Problem::Product(p) => all.product(p.alpha, a, b, p.beta, c),
+                Problem::Triangular(t) => all.solve(t.alpha, (t.uplo, t.diag), a, c),
+            }
         }
     }
 }
 
 /// Its methods need their operands to stay borrowed until the stream has run them.
-struct Batch {
-    session: Session,
+struct Together<'a> {
+    session: &'a Session<'a>,
     count: usize,
 }
 
-impl Batch {
+impl Together<'_> {
     unsafe fn product<T: Scalar>(
         &self,
         alpha: T,

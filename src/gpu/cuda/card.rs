@@ -88,6 +88,10 @@ impl Card {
         self.extensions.get_or_try_init(|| ExtensionKernels::load(self.device, self.best))
     }
 
+    pub fn has_extension_kernels(&self) -> bool {
+        self.extensions.get().is_some()
+    }
+
     /// Its name, its memory and the kernels that run on it.
     pub fn describe(&self) -> Result<String, GpuError> {
         let (_visit, mut name) = (Visit::begin()?, [0u8; 256]);

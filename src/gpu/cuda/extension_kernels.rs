@@ -1,4 +1,4 @@
-//! The embedded kernels of batches and narrow products, which are loaded only if a program queues such a call.
+//! The embedded kernels of batches and narrow products, which are loaded only once such a call goes to the GPU.
 
 use cudarc::driver::sys::{self, CUdevice, CUdevice_attribute, CUkernel, CUstream};
 

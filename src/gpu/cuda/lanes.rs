@@ -6,16 +6,16 @@ use std::ptr::null_mut;
 
 use cudarc::driver::sys::{self, CUevent, CUmemorytype, CUresult, CUstream};
 
+use super::card::Card;
 use super::driver::{Entered, fetch, still_running};
-use super::kernels::Kernels;
 use crate::gpu::arguments::{Format, Kernel};
-use crate::gpu::device::Device;
+use crate::gpu::device::{Device, Launcher};
 use crate::gpu::error::{GpuError, check};
 use crate::gpu::plan::{Lane, Span};
 use crate::gpu::staging::{SLOTS, Staging};
 
 /// Long enough that the driver's calls cost little beside the copy.
-const SLOT_BYTES: usize = 4 << 20;
+pub const SLOT_BYTES: usize = 4 << 20;
 
 /// What the pipeline needs of one context. Its methods are called with that context current.
 ///
@@ -27,7 +27,7 @@ pub struct Lanes {
 }
 
 pub struct Streams {
-    kernels: &'static Kernels,
+    pub card: &'static Card,
     streams: [CUstream; Lane::ALL.len()],
     marks: [VecDeque<(CUevent, usize)>; Lane::ALL.len()],
     spare_events: Vec<CUevent>,
@@ -37,8 +37,8 @@ pub struct Streams {
 unsafe impl Send for Streams {}
 
 impl Lanes {
-    pub fn new(context: &Entered, kernels: &'static Kernels) -> Result<Self, GpuError> {
-        kernels.preload(context)?;
+    pub fn new(context: &Entered, card: &'static Card) -> Result<Self, GpuError> {
+        card.kernels.preload(context)?;
         let mut streams = [null_mut(); Lane::ALL.len()];
         for lane in Lane::ALL {
             // Packing goes ahead of the queued products, which then find their operands ready.
@@ -53,7 +53,7 @@ impl Lanes {
         let (address, bytes) = staging.memory();
         // SAFETY: the mapping lasts as long as the context.
         check(unsafe { sys::cuMemHostRegister_v2(address, bytes, 0) })?;
-        let streams = Streams { kernels, streams, marks: Default::default(), spare_events: Vec::new() };
+        let streams = Streams { card, streams, marks: Default::default(), spare_events: Vec::new() };
         Ok(Self { context_id, streams, staging })
     }
 }
@@ -68,6 +68,13 @@ impl Streams {
         self.spare_events.extend(self.marks[lane as usize].drain(..).map(|mark| mark.0));
         // SAFETY: the stream is live.
         check(unsafe { sys::cuStreamSynchronize(self.stream(lane)) })
+    }
+}
+
+impl Launcher<(Format, Kernel)> for Streams {
+    unsafe fn launch(&mut self, lane: Lane, (format, kernel): &(Format, Kernel)) -> Result<(), GpuError> {
+        // SAFETY: the caller's promise.
+        unsafe { self.card.kernels.launch(self.stream(lane), *format, kernel) }
     }
 }
 
@@ -98,11 +105,6 @@ impl Device for Streams {
         };
         // SAFETY: the caller's promise.
         check(unsafe { sys::cuMemcpy2DAsync_v2(&copy, stream) })
-    }
-
-    unsafe fn launch(&mut self, lane: Lane, format: Format, kernel: &Kernel) -> Result<(), GpuError> {
-        // SAFETY: the caller's promise.
-        unsafe { self.kernels.launch(self.stream(lane), format, kernel) }
     }
 
     unsafe fn download(&mut self, from: u64, to: &Span) -> Result<(), GpuError> {

@@ -16,7 +16,7 @@ pub use driver::{
 };
 pub use extension_kernels::*;
 pub use kernels::Start;
-pub use lanes::Lanes;
+pub use lanes::{Lanes, SLOT_BYTES, Streams};
 pub use pointers::Located;
 pub use scratch::{Loan, Scratch};
 pub use vector_kernels::VectorKernels;

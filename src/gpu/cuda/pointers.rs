@@ -7,7 +7,7 @@ use cudarc::driver::sys::{self, CUcontext, CUmemorytype, CUpointer_attribute as 
 
 use super::driver::Visit;
 use crate::gpu::error::{GpuError, check};
-use crate::gpu::plan::{Place, Span};
+use crate::gpu::plan::Place;
 
 /// An operand's whereabouts.
 #[derive(Clone, Copy)]
@@ -21,10 +21,6 @@ pub struct Located {
 }
 
 impl Located {
-    pub fn find(span: &Span) -> Result<Self, GpuError> {
-        Self::of(span.address..span.end())
-    }
-
     pub fn of(extent: Range<usize>) -> Result<Self, GpuError> {
         let _visit = Visit::begin()?;
         let (mut memory_type, mut managed, mut ordinal) = (0u32, 0u32, 0i32);

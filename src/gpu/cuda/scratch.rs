@@ -124,15 +124,15 @@ impl<'a> Loan<'a> {
     }
 }
 
-/// A loan, and the blocks of a Level 3 problem that fit it.
-pub struct Scratch<'a> {
-    pub blocking: Blocking,
+/// A loan, and the blocks of a call that fit it.
+pub struct Scratch<'a, Blocks = Blocking> {
+    pub blocking: Blocks,
     pub address: u64,
     _loan: Loan<'a>,
 }
 
 impl<'a> Scratch<'a> {
-    /// Cuts the problem to fit half of the available memory, which leaves the rest to the program, and takes that much.
+    /// [Fits](Self::fit) a Level 3 problem.
     ///
     /// # Safety
     /// The stream must be live and belong to `context`.
@@ -143,19 +143,37 @@ impl<'a> Scratch<'a> {
         request: Request,
         limits: Limits,
     ) -> Result<Self, GpuError> {
-        let within = |memory| Blocking::choose(request, Limits { memory, ..limits }).ok_or(GpuError::OutOfMemory);
-        let mut blocking = within(limits.memory)?;
-        let reserved = if blocking.bytes() == 0 { 0 } else { pool.reserved()? };
-        if blocking.bytes() > reserved {
+        let cut = |limits| Blocking::choose(request, limits).map(|blocking| (blocking, blocking.bytes()));
+        // SAFETY: the caller's promise.
+        unsafe { Self::fit(context, pool, stream, limits, &cut) }
+    }
+}
+
+impl<'a, Blocks> Scratch<'a, Blocks> {
+    /// Has a call `cut` to fit half of the available memory, which leaves the rest to the program, and takes that much.
+    ///
+    /// # Safety
+    /// The stream must be live and belong to `context`.
+    pub unsafe fn fit(
+        context: &'a Entered,
+        pool: &'static Pool,
+        stream: CUstream,
+        limits: Limits,
+        cut: &dyn Fn(Limits) -> Option<(Blocks, usize)>,
+    ) -> Result<Self, GpuError> {
+        let within = |memory| cut(Limits { memory, ..limits }).ok_or(GpuError::OutOfMemory);
+        let (mut blocking, mut bytes) = within(limits.memory)?;
+        let reserved = if bytes == 0 { 0 } else { pool.reserved()? };
+        if bytes > reserved {
             // SAFETY: a context is current.
             let free = unsafe { fetch(|free| sys::cuMemGetInfo_v2(free, &mut 0)) }?;
-            blocking = within(limits.memory.min(reserved.max((free + reserved) / 2)))?;
+            (blocking, bytes) = within(limits.memory.min(reserved.max((free + reserved) / 2)))?;
         }
         loop {
             // SAFETY: the caller's promise.
-            match unsafe { Loan::take(context, pool, stream, blocking.bytes()) } {
+            match unsafe { Loan::take(context, pool, stream, bytes) } {
                 // Another process was quicker.
-                Err(GpuError::OutOfMemory) => blocking = within(blocking.bytes() / 2)?,
+                Err(GpuError::OutOfMemory) => (blocking, bytes) = within(bytes / 2)?,
                 taken => return taken.map(|loan| Self { blocking, address: loan.address, _loan: loan }),
             }
         }

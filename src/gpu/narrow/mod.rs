@@ -4,17 +4,16 @@
 
 mod arguments;
 
-use std::ffi::c_void;
+use cudarc::driver::sys::CUresult;
 
 use self::arguments::{Lines, MappedArguments, NarrowArguments, PrepareArguments};
 use super::GpuError;
 use super::arguments::{Grid, MultiplyArguments, Packed, Part, TILE, Tail, Units, View};
 use super::cuda::{COPY_LINES, MAPPED_SHARED_BYTES, MULTIPLY_MAPPED, MULTIPLY_NARROW, SUM_LINES};
-use super::extension::{Session, extent};
-use super::resident::SCRATCH_BYTES;
-use crate::cpu::narrow::Quantisation;
+use super::extension::{Extension, Session};
+use crate::extension::{Arithmetic, Narrow, Number};
 use crate::matrix::MatRef;
-use crate::settings;
+use crate::problem::Shape;
 
 /// The side of the tile that a pair of Hopper's blocks computes.
 const PAIR_SIDE: usize = 2 * TILE;
@@ -24,53 +23,30 @@ const SAFE_DEPTH: usize = 1 << 15;
 const PREPARE_WARPS: usize = 8;
 const PIECE: usize = 512;
 
-/// What is multiplied, and what becomes of the sums.
-#[derive(Clone, Copy)]
-pub enum Narrow {
-    Bfloat16 { alpha: f32, beta: f32 },
-    Float16 { alpha: f32, beta: f32 },
-    Bytes(Quantisation),
-}
-
-/// Queues `C ← A B`, as `kind` says. The shapes agree, and C is not empty.
-///
-/// # Safety
-/// As for [`enqueue`](super::enqueue). The types must be those of `kind`, C must be writable, and the dimensions and
-/// strides must be below 2³¹.
-pub unsafe fn enqueue_narrow<In: Copy, Out: Copy>(
-    kind: Narrow,
-    a: MatRef<'_, In>,
-    b: MatRef<'_, In>,
-    c: MatRef<'_, Out>,
-    stream: *mut c_void,
-) -> Result<(), GpuError> {
-    let (index, scalars, q) = match kind {
-        Narrow::Bfloat16 { alpha, beta } => (0, (alpha, beta), None),
-        Narrow::Float16 { alpha, beta } => (1, (alpha, beta), None),
-        Narrow::Bytes(quantisation) => (2, (1.0, 0.0), Some(quantisation)),
-    };
-    let depth = if scalars.0 == 0.0 { 0 } else { a.cols() };
-    let mut factors = [a, b.transposed()].map(|factor| factor.block(0..factor.rows(), 0..depth));
-    let mut offsets = q.map_or([0; 2], |q| [q.a_offset, q.b_offset].map(i32::from));
-    let mut out = c;
-    if c.row_stride() != 1 {
-        factors.reverse();
-        offsets.reverse();
-        out = c.transposed();
-    }
-    let scaling = q.map_or((0, 0), |q| (q.c_offset, q.c_mult));
-    // SAFETY: the caller's promise.
-    unsafe {
-        let session =
-            Session::begin(stream, [extent(a).filter(|_| depth > 0), extent(b).filter(|_| depth > 0), extent(c)])?;
-        Product { session: &session, index, scalars, offsets, scaling, factors, out }.queue()
+impl<N: Number> Extension for Narrow<'_, N> {
+    unsafe fn queue(&self, session: &Session<'_>) -> Result<(), GpuError> {
+        let Shape { m, n, k, .. } = self.shape();
+        if i32::try_from(m.max(n).max(k)).is_err() {
+            return Err(GpuError::Driver(CUresult::CUDA_ERROR_INVALID_VALUE));
+        }
+        let q = if let Arithmetic::Bytes(quantisation) = self.arithmetic { Some(quantisation) } else { None };
+        let (mut factors, mut out) = ([self.a, self.b.transposed()], self.c.as_ref());
+        let mut offsets = q.map_or([0; 2], |q| [q.a_offset, q.b_offset].map(i32::from));
+        if out.row_stride() != 1 {
+            factors.reverse();
+            offsets.reverse();
+            out = out.transposed();
+        }
+        let (index, scalars) = (self.arithmetic.numbers() as usize, self.arithmetic.scalars());
+        let scaling = q.map_or((0, 0), |q| (q.c_offset, q.c_mult));
+        Product { session, index, scalars, offsets, scaling, factors, out }.queue()
     }
 }
 
 /// `out ← L Rᵀ`, where the output's columns are contiguous. The operands stay borrowed until the stream has run it.
 #[derive(Clone, Copy)]
 struct Product<'a, In, Out> {
-    session: &'a Session,
+    session: &'a Session<'a>,
     /// Among the kernels.
     index: usize,
     /// α and β
@@ -133,8 +109,8 @@ impl<In: Copy, Out: Copy> Product<'_, In, Out> {
     /// Halves the output until its scratch can be had. The sums are the same however it is cut.
     fn in_pieces(self) -> Result<(), GpuError> {
         let needs = self.needs().map(|[copy, terms]| copy + terms);
-        let (bytes, cap) = (needs[0] + needs[1], settings::get().gpu_memory.unwrap_or(usize::MAX).min(SCRATCH_BYTES));
-        match (bytes <= cap).then(|| self.session.borrow(bytes)) {
+        let bytes = needs[0] + needs[1];
+        match (bytes <= self.session.memory).then(|| self.session.borrow(bytes)) {
             None | Some(Err(GpuError::OutOfMemory)) => {}
             Some(loan) => return loan.and_then(|loan| self.mapped(loan.address)),
         }

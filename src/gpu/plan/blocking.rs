@@ -10,7 +10,7 @@ use crate::problem::{Action, Kind, Shape};
 pub const LONGEST: usize = 32768;
 
 /// Blocks so small that they need more turns than this are slower than the CPU, and their plan is large.
-const MOST_TURNS: usize = 1 << 15;
+pub const MOST_TURNS: usize = 1 << 15;
 
 /// What a plan is made for.
 #[derive(Clone, Copy, Debug)]

@@ -1,12 +1,15 @@
 //! A call as data: the copies and kernels that compute it, and what each must wait for.
 //!
 //! One planner serves operands in host memory, in GPU memory and in both, and problems of any size. It touches neither
-//! the operands nor the GPU.
+//! the operands nor the GPU. The extensions share its [schedule], and launch parts of themselves where it has kernels.
 
+mod batch;
 mod blocking;
 mod builder;
+mod narrow;
 mod product;
 mod ring;
+mod schedule;
 mod solve;
 mod span;
 mod waves;
@@ -15,7 +18,8 @@ pub use blocking::{Blocking, Limits, Request};
 pub use span::Span;
 
 use super::arguments::{Format, Kernel, Scalar};
-use crate::matrix;
+use crate::extension::Divisible;
+use crate::matrix::{self, Precision};
 use crate::problem::{Action, Piece, Problem};
 
 /// Where an operand lives.
@@ -68,21 +72,21 @@ pub struct Transfer {
 /// How a downloaded result enters the output: `C ← result + β C`.
 #[derive(Clone, Copy, Debug)]
 pub struct Merge {
+    pub precision: Precision,
     pub beta: Scalar,
     pub hermitian: bool,
 }
 
 impl Merge {
-    pub const OVERWRITE: Self = Self { beta: Scalar { re: 0.0, im: 0.0 }, hermitian: false };
+    pub const OVERWRITE: Self = Self { precision: Precision::S, beta: Scalar { re: 0.0, im: 0.0 }, hermitian: false };
 }
 
 /// Everything that a call does on the GPU.
 #[derive(Debug)]
-pub struct Plan {
-    pub format: Format,
+pub struct Plan<Launch = (Format, Kernel)> {
     pub uploads: Vec<Op<Transfer>>,
     /// The lanes of [`Lane::COMPUTE`].
-    pub kernels: [Vec<Op<Kernel>>; 3],
+    pub kernels: [Vec<Op<Launch>>; 3],
     pub downloads: Vec<Op<Transfer>>,
     /// The part of the output that each download finishes. Within a column they come from the top down.
     pub pieces: Vec<Piece>,
@@ -99,10 +103,24 @@ impl Plan {
             Problem::Triangular(t) => solve::plan(builder, t),
         }
     }
+}
 
+impl<Launch> Plan<Launch> {
     /// The number of operations in each lane.
     pub fn lengths(&self) -> Clock {
         let [main, even, odd] = self.kernels.each_ref().map(Vec::len);
         [self.uploads.len(), main, even, odd, self.downloads.len()]
     }
+}
+
+/// An extension that can be planned. The places are those of A, B and the output.
+pub trait Planned: Divisible {
+    /// The size of its parts.
+    type Cut;
+
+    /// The largest parts that fit, if any do, and the scratch that they take.
+    fn cut(&self, places: [Place; 3], limits: Limits) -> Option<(Self::Cut, usize)>;
+
+    /// Each launch is a part whose operands are all on the GPU.
+    fn plan(&self, places: [Place; 3], cut: &Self::Cut, scratch: u64) -> Plan<Self>;
 }

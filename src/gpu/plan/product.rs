@@ -90,7 +90,7 @@ pub fn plan<T: Scalar>(mut builder: Builder<'_>, sum: &Sum<'_, T>) -> Plan {
             }
         }
     }
-    builder.finish(Merge { beta: sum.beta.into(), hermitian: sum.is_hermitian() })
+    builder.finish(Merge { precision: T::PRECISION, beta: sum.beta.into(), hermitian: sum.is_hermitian() })
 }
 
 /// One block of C, and one range of k.
@@ -110,7 +110,7 @@ impl<T: Scalar> Turn<'_, '_, '_, T> {
     fn plan(&mut self) {
         let (panel, length) = (self.builder.blocking.panel, self.builder.blocking.launch_length());
         let Piece { rows, cols } = self.block.clone();
-        self.builder.fence();
+        self.builder.schedule.fence();
         for offset in (0..rows.len().max(cols.len())).step_by(panel) {
             let next = |side: &Range<usize>| clip(side, side.start + offset..side.start + offset + panel);
             let (new_rows, new_cols) = (next(&rows), next(&cols));
@@ -124,7 +124,7 @@ impl<T: Scalar> Turn<'_, '_, '_, T> {
             for rows in chop(rows.start..cut, length).chain(std::iter::once(cut..new_rows.end)) {
                 self.multiply(Piece { rows, cols: new_cols.clone() });
             }
-            self.builder.end_step();
+            self.builder.schedule.end_step();
         }
     }
 
@@ -163,7 +163,7 @@ impl<T: Scalar> Turn<'_, '_, '_, T> {
         let ks = clip(&self.ks, rows.clone());
         if !ks.is_empty() {
             let square = self.sum.terms[0].a.block(rows.clone(), rows.clone());
-            let square = self.builder.land(square, self.builder.blocking.request.places[0], Some(stored));
+            let square = self.builder.schedule.land(square, self.builder.blocking.request.places[0], Some(stored));
             let to = self.left(0, rows.start, ks.start);
             self.builder.pack_part(square, structure, ks.start - rows.start..ks.end - rows.start, to);
         }
@@ -204,7 +204,7 @@ impl<T: Scalar> Turn<'_, '_, '_, T> {
         let (out, mut beta) = match (resident, self.first) {
             (true, true) => (c, self.sum.beta),
             (true, false) => (c, T::ONE),
-            (false, true) => (self.builder.reserve(c, lane), T::ZERO),
+            (false, true) => (self.builder.schedule.reserve(c, lane), T::ZERO),
             (false, false) => (self.partial.pop_front().expect("every turn makes the same launches"), T::ONE),
         };
 
@@ -218,7 +218,7 @@ impl<T: Scalar> Turn<'_, '_, '_, T> {
 
         match (resident, self.last) {
             (true, _) => {}
-            (false, true) => self.builder.download(self.sum.c, &piece, mask, out),
+            (false, true) => self.builder.schedule.download(self.sum.c, &piece, mask, out),
             (false, false) => self.partial.push_back(out),
         }
     }

@@ -17,7 +17,7 @@ pub fn plan<T: Scalar>(mut builder: Builder<'_>, t: &Triangular<'_, T>) -> Plan 
     assert_eq!(t.uplo, Uplo::Lower);
     let blocking = builder.blocking;
     let [a_place, b_place, _] = blocking.request.places;
-    let stored = Mask { uplo: Uplo::Lower, offset: if t.diag == Diag::Unit { -1 } else { 0 } };
+    let stored = Mask::triangle(Uplo::Lower, t.diag);
     let left = |k: usize| Position { role: Role::Left, term: 0, row: 0, k };
 
     for cols in chop(0..t.b.cols(), blocking.cols) {
@@ -27,22 +27,22 @@ pub fn plan<T: Scalar>(mut builder: Builder<'_>, t: &Triangular<'_, T>) -> Plan 
             for ks in chop(0..rows.start, LONGEST) {
                 builder.pack(t.a.block(rows.clone(), ks.clone()), a_place, left(ks.start));
             }
-            let a = builder.land(t.a.block(rows.clone(), rows.clone()), a_place, Some(stored));
+            let a = builder.schedule.land(t.a.block(rows.clone(), rows.clone()), a_place, Some(stored));
             if rows.len() > TILE {
                 builder.pack_part(a, Structure::StrictlyLower, 0..rows.len(), left(rows.start));
             }
-            let b = if b_place == Place::Device { home } else { builder.reserve(home, Lane::Up) };
+            let b = if b_place == Place::Device { home } else { builder.schedule.reserve(home, Lane::Up) };
             if b_place != Place::Device {
-                builder.upload(home, b_place, None, b);
+                builder.schedule.upload(home, b_place, None, b);
             }
 
             let mut panel = Panel { builder: &mut builder, a, diag: t.diag, b, first: rows.start, order: t.b.rows() };
             let alpha = panel.subtract(0..rows.len(), 0..rows.start, t.alpha);
             panel.solve(0..rows.len(), alpha);
 
-            builder.end_step();
+            builder.schedule.end_step();
             if b_place != Place::Device {
-                builder.download(t.b.as_ref(), &piece, None, b);
+                builder.schedule.download(t.b.as_ref(), &piece, None, b);
             }
         }
     }

@@ -87,7 +87,7 @@ struct Group : Sizes {
 
 void strided_product(Tester &t, Trial trial) {
     Group g(t, draw_sizes(t.random, trial), trial.row_major);
-    Arguments arguments(trial.symbol, trial.spoil);
+    Arguments arguments(trial.symbol, trial.spoil, t.memory == Memory::Gpu);
     arguments.layout(trial.row_major);
     arguments.option(g.a.matrix.trans, any_transposes, 111).option(g.b.matrix.trans, any_transposes, 111);
     arguments.integer(g.m, -1).integer(g.n, -1).integer(g.k, -1).scalar(t.routine.precision, g.alpha);
@@ -117,7 +117,7 @@ void grouped_product(Tester &t, Trial trial) {
             ++list;
         }
     }
-    Arguments arguments(trial.symbol, trial.spoil);
+    Arguments arguments(trial.symbol, trial.spoil, t.memory == Memory::Gpu);
     const auto push_sizes = [&](Index Sizes::*size) {
         std::vector<Index> sizes;
         for (const Group &g : groups) sizes.push_back(g.*size);
@@ -165,7 +165,7 @@ void strided_solve(Tester &t, Trial trial) {
         rectangle(m, n).for_each([&](Index i, Index j) { x(i, j) *= alpha; });
     }
     const bool stored_lower = lower == (a.matrix.along_rows() == trial.row_major);
-    Arguments arguments(trial.symbol, trial.spoil);
+    Arguments arguments(trial.symbol, trial.spoil, t.memory == Memory::Gpu);
     arguments.layout(trial.row_major).option(left ? 'L' : 'R', "LR", 141).option(stored_lower ? 'L' : 'U', "UL", 121);
     arguments.option(a.matrix.trans, any_transposes, 111).option(unit ? 'U' : 'N', "NU", 131);
     a.push(arguments.integer(m, -1).integer(n, -1).scalar(t.routine.precision, alpha), a_array.publish(false));

@@ -24,7 +24,7 @@ void imatcopy(Tester &t, Trial trial) {
     // A misplaced element must not pass for the right one.
     for (std::size_t i = 0; i < array.values.size(); ++i) array.values[i] += double(4 * i);
 
-    Arguments arguments(trial.symbol, trial.spoil);
+    Arguments arguments(trial.symbol, trial.spoil, t.memory == Memory::Gpu);
     arguments.option(row_major ? 'R' : 'C', "RC", 101).option(trans, any_transposes, 111);
     arguments.integer(rows, -1).integer(columns, -1).scalar(precision, alpha).array(array.publish(true));
     if (arguments.integer(a.ld, a.least_ld() - 1).integer(b.ld, b.least_ld() - 1).call(t.routine.name)) {
@@ -81,7 +81,7 @@ void bnnm(Tester &t, Trial trial) {
     if (trial.round % 16 == 3) c_offset = INT32_MIN, c_mult = random.between(-1, 1);
 
     std::vector<std::uint8_t> want(c.own, c.own + c.matrix.span());
-    Arguments arguments(trial.symbol, trial.spoil);
+    Arguments arguments(trial.symbol, trial.spoil, t.memory == Memory::Gpu);
     const auto push = [&](const Bytes &x, bool writable, Index offset, std::optional<Index> bad) {
         arguments.array({x.region, x.start, writable}).integer(offset, bad);
         arguments.integer(x.matrix.ld, x.matrix.least_ld() - 1);

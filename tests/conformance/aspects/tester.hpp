@@ -33,11 +33,11 @@ class Tester {
     const std::vector<Symbol> symbols;
     Random random;
     const bool quick;
+    const Memory memory;
 
   private:
     /// Draws everything but the options.
     Case complete(Case c, Scale scale);
 
-    const Memory memory;
     int offered = 0;
 };

@@ -79,9 +79,9 @@ Arguments &Arguments::pointer(const void *address) {
 
 Arguments &Arguments::array(Published array) {
     const Index bytes = array.region.size - array.start;
-    if (symbol.convention != Convention::Cuda || bytes == 0) return pointer(array.view());
+    if (!on_gpu || bytes == 0) return pointer(array.view());
     spoils(false);
-    frame.output(array.region.own + array.start, bytes, array.start % 16);
+    frame.on_gpu(array.region.own + array.start, bytes, array.start % 16);
     return *this;
 }
 
@@ -126,6 +126,7 @@ bool Arguments::call(std::string_view routine) {
     }
     take_error_report();
     frame.call();
+    frame.fetch();
     const ErrorReport report = take_error_report();
     require(report.calls == spoiled, "called the error handler ", report.calls, " times");
     if (!spoiled) return true;

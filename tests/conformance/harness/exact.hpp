@@ -54,7 +54,8 @@ struct ExactMatrix {
 /// A call in which the argument at one position, as C counts them from 1, is bad if it can be.
 class Arguments {
   public:
-    Arguments(const Symbol &symbol, Index spoil) : symbol(symbol), frame(symbol), spoil(spoil) {}
+    Arguments(const Symbol &symbol, Index spoil, bool on_gpu)
+        : symbol(symbol), on_gpu(on_gpu), frame(symbol), spoil(spoil) {}
 
     Arguments &layout(bool row_major);
     /// `letters` are in the order of the CBLAS constants from `first`.
@@ -62,7 +63,7 @@ class Arguments {
     Arguments &integer(Index value, std::optional<Index> bad = {});
     Arguments &scalar(Precision precision, Value value);
     Arguments &pointer(const void *address);
-    /// A stream call gets a copy in GPU memory, which is as misaligned as the original.
+    /// A call `on_gpu` gets a copy in GPU memory, which is as misaligned as the original.
     Arguments &array(Published array);
     /// In a list it is the last entry that is bad.
     Arguments &transposes(std::string letters);
@@ -78,6 +79,7 @@ class Arguments {
     std::byte *list(Index bytes);
 
     const Symbol &symbol;
+    bool on_gpu;
     Frame frame;
     Index spoil, position = 0, omitted = 0;
     bool spoiled = false;

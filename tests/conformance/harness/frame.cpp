@@ -23,8 +23,11 @@ std::byte *Frame::by_reference(Index alignment) {
 
 Frame &Frame::pointer(const void *address) { return word(reinterpret_cast<std::size_t>(address)); }
 
-Frame &Frame::output(void *address, std::size_t bytes, std::size_t before) {
-    if (symbol.convention != Convention::Cuda) return pointer(address);
+Frame &Frame::output(void *address, std::size_t bytes) {
+    return symbol.convention == Convention::Cuda ? on_gpu(address, bytes) : pointer(address);
+}
+
+Frame &Frame::on_gpu(void *address, std::size_t bytes, std::size_t before) {
     return pointer(copies.emplace_back(static_cast<std::byte *>(address) - before, before + bytes).view() + before);
 }
 

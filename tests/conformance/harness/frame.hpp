@@ -19,8 +19,10 @@ class Frame {
     Frame(const Frame &) = delete;
 
     Frame &pointer(const void *address);
-    /// Passes numbers that the routine may write. A stream call gets a copy in GPU memory, with so many bytes `before`.
-    Frame &output(void *address, std::size_t bytes, std::size_t before = 0);
+    /// Passes numbers that the routine may write. A stream call gets a copy in GPU memory.
+    Frame &output(void *address, std::size_t bytes);
+    /// Passes a copy in GPU memory, with so many bytes `before`.
+    Frame &on_gpu(void *address, std::size_t bytes, std::size_t before = 0);
     Frame &integer(Index value);
     Frame &option(char letter, int constant);
     Frame &scalar(Precision precision, Value value);
