@@ -46,7 +46,7 @@ pub struct Settings {
     pub device: Device,
     /// The most threads that a call may use.
     pub threads: Option<usize>,
-    /// The widest instruction set that may be used.
+    /// The widest instruction set that may be used. Any limit rules out AMX.
     pub isa: Option<Isa>,
     pub log: Log,
     /// The most bytes of GPU memory that a call may use.
@@ -89,14 +89,19 @@ impl Settings {
     fn read(lookup: impl Fn(&str) -> Option<String>) -> (Self, Vec<String>) {
         let mut env = Reader { lookup, complaints: Vec::new() };
         let devices = [("auto", Device::Auto), ("cpu", Device::Cpu), ("gpu", Device::Gpu)];
-        let isas = [("portable", Isa::Portable), ("avx2", Isa::Avx2), ("avx512", Isa::Avx512)];
+        let isas = [
+            ("portable", Some(Isa::Portable)),
+            ("avx2", Some(Isa::Avx2)),
+            ("avx512", Some(Isa::Avx512)),
+            ("amx", None),
+        ];
         let settings = Self {
             device: env.choice("TILEBLAS_DEVICE", &devices).unwrap_or_default(),
             threads: env.ours("TILEBLAS_NUM_THREADS", "a whole number from 1", positive).or_else(|| {
                 let names = ["OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "OMP_NUM_THREADS"];
                 env.theirs(&names, |list| positive(list.split(',').next()?.trim()))
             }),
-            isa: env.choice("TILEBLAS_ISA", &isas),
+            isa: env.choice("TILEBLAS_ISA", &isas).flatten(),
             log: env.ours("TILEBLAS_LOG", "calls, summary, both with a comma, or off", log).unwrap_or_default(),
             gpu_memory: env.ours("TILEBLAS_GPU_MEMORY", "a size such as 512M or 8G", size),
             gpu_tile: env.ours("TILEBLAS_GPU_TILE", "a whole number from 1", positive),

@@ -7,6 +7,8 @@
 //! `#[inline(always)]`, or each vector operation in it becomes a function call.
 
 #[cfg(target_arch = "x86_64")]
+pub mod amx;
+#[cfg(target_arch = "x86_64")]
 mod avx2;
 #[cfg(target_arch = "x86_64")]
 mod avx512;

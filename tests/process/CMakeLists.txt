@@ -26,6 +26,7 @@ scenario(openmp binding_does_not_crowd_the_workers ENVIRONMENT OMP_PROC_BIND=tru
 scenario_program(bits tileblas::tileblas)
 scenarios(bits workers_round_as_the_caller_does workers_flush_as_the_caller_does)
 
+scenario(bits same_bits_for_any_thread_count_and_alignment VARIANT amx ENVIRONMENT TILEBLAS_ISA=amx)
 foreach(isa ${INSTRUCTION_SETS})
   set(on_isa VARIANT ${isa} ENVIRONMENT TILEBLAS_ISA=${isa})
   scenario(threads small_stacks ${on_isa})
@@ -33,6 +34,9 @@ foreach(isa ${INSTRUCTION_SETS})
   scenario(bits same_bits_for_any_thread_count_and_alignment ${on_isa})
   scenario(bits benign_data_raises_no_flag ${on_isa})
 endforeach()
+
+scenario_program(amx tileblas::tileblas)
+scenarios(amx a_small_signal_stack_keeps_working signals_fit_a_small_thread_stack a_forked_child_multiplies_too)
 
 scenario_program(stress tileblas::tileblas)
 scenario(stress callers_and_forks ARGUMENT ${STRESS_SECONDS} OUTPUT "^64 threads checked[^\n]*\n$")

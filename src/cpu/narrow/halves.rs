@@ -10,9 +10,14 @@ use super::{THIN, each_workspace};
 use crate::cpu::level3::{self, WordEngine};
 use crate::matrix::{MatMut, MatRef};
 use crate::problem::Product;
+#[cfg(target_arch = "x86_64")]
+use crate::simd::amx;
 
 /// With a shorter side, the other forms that `f32` has for thin products win more than pairs do.
 const PAIRS_FROM: usize = 16;
+/// The `m·n·k` that repays AMX's packing.
+#[cfg(target_arch = "x86_64")]
+const TILES_FROM: usize = 1 << 15;
 
 struct PairedBf16;
 
@@ -60,7 +65,16 @@ impl Code for WideF16 {
 
 /// `C ← α A B + β C`, where the shapes agree and C is not empty.
 pub fn bf16_product(alpha: f32, a: MatRef<'_, bf16>, b: MatRef<'_, bf16>, beta: f32, c: MatMut<'_, f32>) {
-    match WordEngine::brain_pairs().filter(|_| c.rows().min(c.cols()) >= PAIRS_FROM) {
+    let (a, b, mut c) = upright(a, b, c);
+    let is_wide = c.rows().min(c.cols()) >= PAIRS_FROM;
+    #[cfg(target_arch = "x86_64")]
+    if is_wide && a.cols() >= PAIRS_FROM && c.rows() * c.cols() >= TILES_FROM / a.cols() && amx::is_permitted() {
+        // SAFETY: Linux has given its permission.
+        if unsafe { super::tiled::product::<amx::Amx>(alpha, a, b, beta, c.reborrow()) } {
+            return;
+        }
+    }
+    match WordEngine::brain_pairs().filter(|_| is_wide) {
         Some(engine) => product::<PairedBf16>(Some(engine), alpha, a, b, beta, c),
         None => product::<WideBf16>(None, alpha, a, b, beta, c),
     }
@@ -68,10 +82,20 @@ pub fn bf16_product(alpha: f32, a: MatRef<'_, bf16>, b: MatRef<'_, bf16>, beta: 
 
 /// As [`bf16_product`].
 pub fn f16_product(alpha: f32, a: MatRef<'_, f16>, b: MatRef<'_, f16>, beta: f32, c: MatMut<'_, f32>) {
+    let (a, b, c) = upright(a, b, c);
     product::<WideF16>(None, alpha, a, b, beta, c);
 }
 
-/// Without an engine, each word is one `f32`.
+/// The same product as `A Bᵀ`, into contiguous columns.
+fn upright<'a, N: Copy>(
+    a: MatRef<'a, N>,
+    b: MatRef<'a, N>,
+    c: MatMut<'a, f32>,
+) -> (MatRef<'a, N>, MatRef<'a, N>, MatMut<'a, f32>) {
+    if c.row_stride() == 1 { (a, b.transposed(), c) } else { (b.transposed(), a, c.transposed()) }
+}
+
+/// An [`upright`] product. Without an engine, each word is one `f32`.
 fn product<C: Code<Number: Default>>(
     engine: Option<WordEngine>,
     alpha: f32,
@@ -80,9 +104,8 @@ fn product<C: Code<Number: Default>>(
     beta: f32,
     c: MatMut<'_, f32>,
 ) {
-    let (a, b, c) = if c.row_stride() == 1 { (a, b.transposed(), c) } else { (b.transposed(), a, c.transposed()) };
     let (m, n, k) = (c.rows(), c.cols(), a.cols());
-    if k == 0 || alpha == 0.0 {
+    if k == 0 {
         return plain(0.0, MatRef::empty(m), MatRef::empty(n), beta, c);
     }
     let steady = (m.min(n) > 2 * THIN).then(|| engine.unwrap_or_else(WordEngine::singles).steady());

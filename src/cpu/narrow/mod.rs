@@ -1,11 +1,14 @@
 //! Products of numbers narrower than `f32`.
 //!
 //! A block at a time, the factors are recoded as matrices of 32-bit words, which the engine of `f32` multiplies. A word
-//! is one number widened, or several neighbours along k for an instruction that takes their dot product.
+//! is one number widened, or several neighbours along k for an instruction that takes their dot product. AMX has
+//! an engine of its own.
 
 mod bytes;
 mod halves;
 mod recode;
+#[cfg(target_arch = "x86_64")]
+mod tiled;
 
 use std::mem::MaybeUninit;
 use std::ops::Range;
@@ -51,6 +54,8 @@ pub fn product<N: Number>(Narrow { arithmetic, a, b, c }: Narrow<'_, N>) {
 /// Roughly how many times as fast as in `f32` a large product is.
 pub fn speedup(numbers: Numbers) -> f64 {
     match numbers {
+        #[cfg(target_arch = "x86_64")]
+        Numbers::Bfloat16 if simd::amx::is_offered() => 5.0,
         Numbers::Bytes if WordEngine::byte_quads().is_some() => 3.0,
         Numbers::Bytes => 1.5,
         Numbers::Bfloat16 | Numbers::Float16 => 1.0,
