@@ -110,6 +110,7 @@ test-conformance: all $(call fetched,cmake,$(CMAKE))
 	set -e; for isa in portable avx2 avx512; do \
 	    TILEBLAS_ISA=$$isa $(CTEST) --test-dir $(BUILD)/conformance --progress --label-exclude faults $(ARGS); \
 	done
+	TILEBLAS_ISA=amx $(BUILD)/conformance/conformance --library $(LIBRARY) --complete sbgemm
 
 PYTEST := PYTHONPATH=$(TOOLS)/scipy $(PYTHON) -m pytest tests/programs -ra -p no:cacheprovider -p no:hypothesispytest
 PROGRAM_TOOLS := $(addprefix $(TOOLS)/,numpy numpy1 scipy) $(call fetched,cmake,$(CMAKE))
