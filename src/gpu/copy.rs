@@ -9,7 +9,6 @@ use super::plan::{Merge, Span};
 use crate::matrix::Real;
 use crate::simd::{self, Kernel, Vector};
 
-const LINE: usize = 64;
 /// Bytes between a prefetch and its use.
 const AHEAD: usize = 4096;
 
@@ -90,23 +89,12 @@ impl<R: Real> Run<R> {
         simd::prefetch_l2(start.wrapping_byte_add(if ahead < self.bytes { ahead } else { ahead - self.bytes + pitch }));
     }
 
-    /// Streaming stores spare the memory a read of what they overwrite. The elements may be narrower than `R`.
+    /// The elements may be narrower than `R`.
     #[inline(always)]
     unsafe fn overwrite<V: Vector<Elem = R>>(&self) {
-        let (from, to) = (self.from.cast::<u8>(), self.to.cast::<u8>());
-        let head = to.align_offset(LINE).min(self.bytes);
-        let body = head..head + (self.bytes - head) / LINE * LINE;
-        // SAFETY: the caller's promise. The body's target is aligned, and a vector may hold any bits.
-        unsafe {
-            from.copy_to_nonoverlapping(to, head);
-            for at in body.clone().step_by(LINE) {
-                self.prefetch(self.from, self.pitches[0], at);
-                for at in (at..at + LINE).step_by(size_of::<V>()) {
-                    from.add(at).cast::<V>().read_unaligned().store_streaming(to.add(at).cast());
-                }
-            }
-            from.add(body.end).copy_to_nonoverlapping(to.add(body.end), self.bytes - body.end);
-        }
+        let prefetch = simd::inlined!(|at| self.prefetch(self.from, self.pitches[0], at));
+        // SAFETY: the caller's promise.
+        unsafe { simd::stream::<V>(self.from.cast(), self.to.cast(), self.bytes, prefetch) }
     }
 
     #[inline(always)]

@@ -70,6 +70,31 @@ pub fn prefetch_l2<T>(address: *const T) {
     let _ = address;
 }
 
+/// Copies bytes, and writes their whole cache lines past the caches, after a call of `before` with the place of each.
+/// That spares the memory a read of what is overwritten. The thread must [fence](fence_streaming) afterwards.
+///
+/// # Safety
+/// The bytes must be readable at `from` and writable at `to`, without overlap.
+#[inline(always)]
+pub unsafe fn stream<V: Vector>(from: *const u8, to: *mut u8, bytes: usize, mut before: impl FnMut(usize)) {
+    const LINE: usize = 64;
+    let (head, width) = (to.align_offset(LINE).min(bytes), V::LANES * size_of::<V::Elem>());
+    let body = head..head + (bytes - head) / LINE * LINE;
+    // SAFETY: the caller's promise. The body's target is aligned, and a vector's lanes lie in order from its start.
+    unsafe {
+        from.copy_to_nonoverlapping(to, head);
+        for at in body.clone().step_by(LINE) {
+            before(at);
+            for at in (at..at + LINE).step_by(width) {
+                let mut vector = V::zero();
+                from.add(at).copy_to_nonoverlapping((&raw mut vector).cast(), width);
+                vector.store_streaming(to.add(at).cast());
+            }
+        }
+        from.add(body.end).copy_to_nonoverlapping(to.add(body.end), bytes - body.end);
+    }
+}
+
 /// Orders this thread's [streaming stores](Vector::store_streaming) before its later stores.
 #[inline(always)]
 pub fn fence_streaming() {

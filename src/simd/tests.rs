@@ -94,3 +94,26 @@ fn operations_match_their_definitions() {
         dispatch::<f64, _>(EveryOperation);
     });
 }
+
+#[test]
+fn streaming_copies_every_byte_at_any_alignment() {
+    struct Streaming;
+    impl<R: Real> Kernel<R> for Streaming {
+        type Output = ();
+        #[inline(always)]
+        fn run<V: Vector<Elem = R>>(self) {
+            let from: Vec<u8> = (1..=255).collect();
+            for (skew, len) in [(0, 254), (1, 200), (37, 129), (5, 3)] {
+                let mut to = [0; 300];
+                // SAFETY: both arrays hold that many bytes.
+                unsafe { super::stream::<V>(from[1..].as_ptr(), to[skew..].as_mut_ptr(), len, |_| {}) };
+                super::fence_streaming();
+                assert_eq!(to[..], [&vec![0; skew], &from[1..=len], &vec![0; 300 - skew - len]].concat());
+            }
+        }
+    }
+    for_each_isa(|_| {
+        dispatch::<f32, _>(Streaming);
+        dispatch::<f64, _>(Streaming);
+    });
+}
