@@ -18,13 +18,15 @@ const HOPPER_TARGETS: &[&str] = &["arch=compute_90a,code=sm_90a"];
 const VECTOR_TARGETS: &[&str] = &["arch=compute_75,code=[sm_80,compute_75]", "arch=compute_90,code=sm_90"];
 /// The same holds for the extensions, which gain instructions with sm_80.
 const EXTENSION_TARGETS: &[&str] = &["arch=compute_75,code=compute_75", "arch=compute_80,code=[sm_90,compute_80]"];
+const LAYOUT_TARGETS: &[&str] = &["arch=compute_75,code=[sm_90,compute_75]"];
 
-const SOURCES: [(&str, &[&str]); 5] = [
+const SOURCES: [(&str, &[&str]); 6] = [
     ("portable", PORTABLE_TARGETS),
     ("hopper", HOPPER_TARGETS),
     ("vector", VECTOR_TARGETS),
     ("extensions", EXTENSION_TARGETS),
     ("hopper_extensions", HOPPER_TARGETS),
+    ("layouts", LAYOUT_TARGETS),
 ];
 
 fn main() {

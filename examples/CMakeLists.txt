@@ -6,5 +6,8 @@ find_package(tileblas 0.1 REQUIRED)
 add_executable(multiply multiply.c)
 target_link_libraries(multiply PRIVATE tileblas::tileblas)
 
+add_executable(layouts layouts.c)
+target_link_libraries(layouts PRIVATE tileblas::tileblas)
+
 add_executable(solve solve.cpp)
 target_link_libraries(solve PRIVATE tileblas::static)

@@ -49,6 +49,21 @@ typedef enum tileblas_device {
   TILEBLAS_DEVICE_GPU = 2,
 } tileblas_device;
 
+// A copy of a matrix in the form that the kernels read. Any number of threads may multiply by it at once.
+typedef struct tileblas_packed tileblas_packed;
+
+// Where a matrix's elements lie: in blocks, which follow each other in the order that their elements do.
+//
+// Blocks of 1 x 1 give the plain orders. Row-major blocks of n x 1 interleave n rows, column-major ones of 1 x n
+// interleave n columns, and any others are block-linear.
+typedef struct tileblas_layout {
+  enum CBLAS_LAYOUT order;
+  int block_rows;
+  int block_cols;
+  // Elements from one column of blocks (row, if row-major) to the next, or 0 for the least.
+  int64_t ld;
+} tileblas_layout;
+
 #ifdef __cplusplus
 extern "C" {
 #endif // __cplusplus
@@ -227,6 +242,300 @@ extern void cblas_dgeadd(enum CBLAS_LAYOUT layout, int rows, int cols, double al
 extern void cblas_cgeadd(enum CBLAS_LAYOUT layout, int rows, int cols, const void *alpha, const void *a, int lda, const void *beta, void *c, int ldc);
 
 extern void cblas_zgeadd(enum CBLAS_LAYOUT layout, int rows, int cols, const void *alpha, const void *a, int lda, const void *beta, void *c, int ldc);
+
+// The elements to allocate for a matrix, padding included, or -1 if there is no such layout.
+int64_t tileblas_layout_capacity(int rows, int cols, const struct tileblas_layout *layout);
+
+// Where element (i, j) of a matrix lies, or -1 if there is no such layout or element.
+int64_t tileblas_layout_offset(int rows, int cols, const struct tileblas_layout *layout, int i, int j);
+
+// Every element of A = value
+void tileblas_sfill(int rows, int cols, float value, float *a, const struct tileblas_layout *layout);
+
+// Queues tileblas_sfill on a stream, for arrays in GPU memory. 0 is success
+int tileblas_cuda_sfill(void *stream, int rows, int cols, float value, float *a, const struct tileblas_layout *layout);
+
+// Every element of A = value
+void tileblas_dfill(int rows, int cols, double value, double *a, const struct tileblas_layout *layout);
+
+// Queues tileblas_dfill on a stream, for arrays in GPU memory. 0 is success
+int tileblas_cuda_dfill(void *stream, int rows, int cols, double value, double *a, const struct tileblas_layout *layout);
+
+// Every element of A = value
+void tileblas_cfill(int rows, int cols, const void *value, void *a, const struct tileblas_layout *layout);
+
+// Queues tileblas_cfill on a stream, for arrays in GPU memory. 0 is success
+int tileblas_cuda_cfill(void *stream, int rows, int cols, const void *value, void *a, const struct tileblas_layout *layout);
+
+// Every element of A = value
+void tileblas_zfill(int rows, int cols, const void *value, void *a, const struct tileblas_layout *layout);
+
+// Queues tileblas_zfill on a stream, for arrays in GPU memory. 0 is success
+int tileblas_cuda_zfill(void *stream, int rows, int cols, const void *value, void *a, const struct tileblas_layout *layout);
+
+// A = 1 on its diagonal, and 0 elsewhere
+void tileblas_sfill_identity(int rows, int cols, float *a, const struct tileblas_layout *layout);
+
+// Queues tileblas_sfill_identity on a stream, for arrays in GPU memory. 0 is success
+int tileblas_cuda_sfill_identity(void *stream, int rows, int cols, float *a, const struct tileblas_layout *layout);
+
+// A = 1 on its diagonal, and 0 elsewhere
+void tileblas_dfill_identity(int rows, int cols, double *a, const struct tileblas_layout *layout);
+
+// Queues tileblas_dfill_identity on a stream, for arrays in GPU memory. 0 is success
+int tileblas_cuda_dfill_identity(void *stream, int rows, int cols, double *a, const struct tileblas_layout *layout);
+
+// A = 1 on its diagonal, and 0 elsewhere
+void tileblas_cfill_identity(int rows, int cols, void *a, const struct tileblas_layout *layout);
+
+// Queues tileblas_cfill_identity on a stream, for arrays in GPU memory. 0 is success
+int tileblas_cuda_cfill_identity(void *stream, int rows, int cols, void *a, const struct tileblas_layout *layout);
+
+// A = 1 on its diagonal, and 0 elsewhere
+void tileblas_zfill_identity(int rows, int cols, void *a, const struct tileblas_layout *layout);
+
+// Queues tileblas_zfill_identity on a stream, for arrays in GPU memory. 0 is success
+int tileblas_cuda_zfill_identity(void *stream, int rows, int cols, void *a, const struct tileblas_layout *layout);
+
+// A = value on its diagonal, and other elsewhere
+void tileblas_sfill_diagonal(int rows, int cols, float value, float other, float *a, const struct tileblas_layout *layout);
+
+// Queues tileblas_sfill_diagonal on a stream, for arrays in GPU memory. 0 is success
+int tileblas_cuda_sfill_diagonal(void *stream, int rows, int cols, float value, float other, float *a, const struct tileblas_layout *layout);
+
+// A = value on its diagonal, and other elsewhere
+void tileblas_dfill_diagonal(int rows, int cols, double value, double other, double *a, const struct tileblas_layout *layout);
+
+// Queues tileblas_dfill_diagonal on a stream, for arrays in GPU memory. 0 is success
+int tileblas_cuda_dfill_diagonal(void *stream, int rows, int cols, double value, double other, double *a, const struct tileblas_layout *layout);
+
+// A = value on its diagonal, and other elsewhere
+void tileblas_cfill_diagonal(int rows, int cols, const void *value, const void *other, void *a, const struct tileblas_layout *layout);
+
+// Queues tileblas_cfill_diagonal on a stream, for arrays in GPU memory. 0 is success
+int tileblas_cuda_cfill_diagonal(void *stream, int rows, int cols, const void *value, const void *other, void *a, const struct tileblas_layout *layout);
+
+// A = value on its diagonal, and other elsewhere
+void tileblas_zfill_diagonal(int rows, int cols, const void *value, const void *other, void *a, const struct tileblas_layout *layout);
+
+// Queues tileblas_zfill_diagonal on a stream, for arrays in GPU memory. 0 is success
+int tileblas_cuda_zfill_diagonal(void *stream, int rows, int cols, const void *value, const void *other, void *a, const struct tileblas_layout *layout);
+
+// The diagonal of A = value, and the rest stays
+void tileblas_sset_diagonal(int rows, int cols, float value, float *a, const struct tileblas_layout *layout);
+
+// Queues tileblas_sset_diagonal on a stream, for arrays in GPU memory. 0 is success
+int tileblas_cuda_sset_diagonal(void *stream, int rows, int cols, float value, float *a, const struct tileblas_layout *layout);
+
+// The diagonal of A = value, and the rest stays
+void tileblas_dset_diagonal(int rows, int cols, double value, double *a, const struct tileblas_layout *layout);
+
+// Queues tileblas_dset_diagonal on a stream, for arrays in GPU memory. 0 is success
+int tileblas_cuda_dset_diagonal(void *stream, int rows, int cols, double value, double *a, const struct tileblas_layout *layout);
+
+// The diagonal of A = value, and the rest stays
+void tileblas_cset_diagonal(int rows, int cols, const void *value, void *a, const struct tileblas_layout *layout);
+
+// Queues tileblas_cset_diagonal on a stream, for arrays in GPU memory. 0 is success
+int tileblas_cuda_cset_diagonal(void *stream, int rows, int cols, const void *value, void *a, const struct tileblas_layout *layout);
+
+// The diagonal of A = value, and the rest stays
+void tileblas_zset_diagonal(int rows, int cols, const void *value, void *a, const struct tileblas_layout *layout);
+
+// Queues tileblas_zset_diagonal on a stream, for arrays in GPU memory. 0 is success
+int tileblas_cuda_zset_diagonal(void *stream, int rows, int cols, const void *value, void *a, const struct tileblas_layout *layout);
+
+// A = value, but for its diagonal, which stays
+void tileblas_sset_off_diagonal(int rows, int cols, float value, float *a, const struct tileblas_layout *layout);
+
+// Queues tileblas_sset_off_diagonal on a stream, for arrays in GPU memory. 0 is success
+int tileblas_cuda_sset_off_diagonal(void *stream, int rows, int cols, float value, float *a, const struct tileblas_layout *layout);
+
+// A = value, but for its diagonal, which stays
+void tileblas_dset_off_diagonal(int rows, int cols, double value, double *a, const struct tileblas_layout *layout);
+
+// Queues tileblas_dset_off_diagonal on a stream, for arrays in GPU memory. 0 is success
+int tileblas_cuda_dset_off_diagonal(void *stream, int rows, int cols, double value, double *a, const struct tileblas_layout *layout);
+
+// A = value, but for its diagonal, which stays
+void tileblas_cset_off_diagonal(int rows, int cols, const void *value, void *a, const struct tileblas_layout *layout);
+
+// Queues tileblas_cset_off_diagonal on a stream, for arrays in GPU memory. 0 is success
+int tileblas_cuda_cset_off_diagonal(void *stream, int rows, int cols, const void *value, void *a, const struct tileblas_layout *layout);
+
+// A = value, but for its diagonal, which stays
+void tileblas_zset_off_diagonal(int rows, int cols, const void *value, void *a, const struct tileblas_layout *layout);
+
+// Queues tileblas_zset_off_diagonal on a stream, for arrays in GPU memory. 0 is success
+int tileblas_cuda_zset_off_diagonal(void *stream, int rows, int cols, const void *value, void *a, const struct tileblas_layout *layout);
+
+// A[i,j] = start + i per_row + j per_col
+void tileblas_sfill_linear(int rows, int cols, float start, float per_row, float per_col, float *a, const struct tileblas_layout *layout);
+
+// Queues tileblas_sfill_linear on a stream, for arrays in GPU memory. 0 is success
+int tileblas_cuda_sfill_linear(void *stream, int rows, int cols, float start, float per_row, float per_col, float *a, const struct tileblas_layout *layout);
+
+// A[i,j] = start + i per_row + j per_col
+void tileblas_dfill_linear(int rows, int cols, double start, double per_row, double per_col, double *a, const struct tileblas_layout *layout);
+
+// Queues tileblas_dfill_linear on a stream, for arrays in GPU memory. 0 is success
+int tileblas_cuda_dfill_linear(void *stream, int rows, int cols, double start, double per_row, double per_col, double *a, const struct tileblas_layout *layout);
+
+// A[i,j] = start + i per_row + j per_col
+void tileblas_cfill_linear(int rows, int cols, const void *start, const void *per_row, const void *per_col, void *a, const struct tileblas_layout *layout);
+
+// Queues tileblas_cfill_linear on a stream, for arrays in GPU memory. 0 is success
+int tileblas_cuda_cfill_linear(void *stream, int rows, int cols, const void *start, const void *per_row, const void *per_col, void *a, const struct tileblas_layout *layout);
+
+// A[i,j] = start + i per_row + j per_col
+void tileblas_zfill_linear(int rows, int cols, const void *start, const void *per_row, const void *per_col, void *a, const struct tileblas_layout *layout);
+
+// Queues tileblas_zfill_linear on a stream, for arrays in GPU memory. 0 is success
+int tileblas_cuda_zfill_linear(void *stream, int rows, int cols, const void *start, const void *per_row, const void *per_col, void *a, const struct tileblas_layout *layout);
+
+// A[i,j] = start + (i cols + j) step
+void tileblas_sfill_sequential(int rows, int cols, float start, float step, float *a, const struct tileblas_layout *layout);
+
+// Queues tileblas_sfill_sequential on a stream, for arrays in GPU memory. 0 is success
+int tileblas_cuda_sfill_sequential(void *stream, int rows, int cols, float start, float step, float *a, const struct tileblas_layout *layout);
+
+// A[i,j] = start + (i cols + j) step
+void tileblas_dfill_sequential(int rows, int cols, double start, double step, double *a, const struct tileblas_layout *layout);
+
+// Queues tileblas_dfill_sequential on a stream, for arrays in GPU memory. 0 is success
+int tileblas_cuda_dfill_sequential(void *stream, int rows, int cols, double start, double step, double *a, const struct tileblas_layout *layout);
+
+// A[i,j] = start + (i cols + j) step
+void tileblas_cfill_sequential(int rows, int cols, const void *start, const void *step, void *a, const struct tileblas_layout *layout);
+
+// Queues tileblas_cfill_sequential on a stream, for arrays in GPU memory. 0 is success
+int tileblas_cuda_cfill_sequential(void *stream, int rows, int cols, const void *start, const void *step, void *a, const struct tileblas_layout *layout);
+
+// A[i,j] = start + (i cols + j) step
+void tileblas_zfill_sequential(int rows, int cols, const void *start, const void *step, void *a, const struct tileblas_layout *layout);
+
+// Queues tileblas_zfill_sequential on a stream, for arrays in GPU memory. 0 is success
+int tileblas_cuda_zfill_sequential(void *stream, int rows, int cols, const void *start, const void *step, void *a, const struct tileblas_layout *layout);
+
+// Draws each part of A from [low, high), rounded down to fraction_bits binary places unless that is negative
+void tileblas_sfill_uniform(int rows, int cols, double low, double high, uint64_t seed, int fraction_bits, float *a, const struct tileblas_layout *layout);
+
+// Queues tileblas_sfill_uniform on a stream, for arrays in GPU memory. 0 is success
+int tileblas_cuda_sfill_uniform(void *stream, int rows, int cols, double low, double high, uint64_t seed, int fraction_bits, float *a, const struct tileblas_layout *layout);
+
+// Draws each part of A from [low, high), rounded down to fraction_bits binary places unless that is negative
+void tileblas_dfill_uniform(int rows, int cols, double low, double high, uint64_t seed, int fraction_bits, double *a, const struct tileblas_layout *layout);
+
+// Queues tileblas_dfill_uniform on a stream, for arrays in GPU memory. 0 is success
+int tileblas_cuda_dfill_uniform(void *stream, int rows, int cols, double low, double high, uint64_t seed, int fraction_bits, double *a, const struct tileblas_layout *layout);
+
+// Draws each part of A from [low, high), rounded down to fraction_bits binary places unless that is negative
+void tileblas_cfill_uniform(int rows, int cols, double low, double high, uint64_t seed, int fraction_bits, void *a, const struct tileblas_layout *layout);
+
+// Queues tileblas_cfill_uniform on a stream, for arrays in GPU memory. 0 is success
+int tileblas_cuda_cfill_uniform(void *stream, int rows, int cols, double low, double high, uint64_t seed, int fraction_bits, void *a, const struct tileblas_layout *layout);
+
+// Draws each part of A from [low, high), rounded down to fraction_bits binary places unless that is negative
+void tileblas_zfill_uniform(int rows, int cols, double low, double high, uint64_t seed, int fraction_bits, void *a, const struct tileblas_layout *layout);
+
+// Queues tileblas_zfill_uniform on a stream, for arrays in GPU memory. 0 is success
+int tileblas_cuda_zfill_uniform(void *stream, int rows, int cols, double low, double high, uint64_t seed, int fraction_bits, void *a, const struct tileblas_layout *layout);
+
+// Draws each part of A from a normal distribution, rounded to fraction_bits binary places unless that is negative
+void tileblas_sfill_gaussian(int rows, int cols, double mean, double deviation, uint64_t seed, int fraction_bits, float *a, const struct tileblas_layout *layout);
+
+// Queues tileblas_sfill_gaussian on a stream, for arrays in GPU memory. 0 is success
+int tileblas_cuda_sfill_gaussian(void *stream, int rows, int cols, double mean, double deviation, uint64_t seed, int fraction_bits, float *a, const struct tileblas_layout *layout);
+
+// Draws each part of A from a normal distribution, rounded to fraction_bits binary places unless that is negative
+void tileblas_dfill_gaussian(int rows, int cols, double mean, double deviation, uint64_t seed, int fraction_bits, double *a, const struct tileblas_layout *layout);
+
+// Queues tileblas_dfill_gaussian on a stream, for arrays in GPU memory. 0 is success
+int tileblas_cuda_dfill_gaussian(void *stream, int rows, int cols, double mean, double deviation, uint64_t seed, int fraction_bits, double *a, const struct tileblas_layout *layout);
+
+// Draws each part of A from a normal distribution, rounded to fraction_bits binary places unless that is negative
+void tileblas_cfill_gaussian(int rows, int cols, double mean, double deviation, uint64_t seed, int fraction_bits, void *a, const struct tileblas_layout *layout);
+
+// Queues tileblas_cfill_gaussian on a stream, for arrays in GPU memory. 0 is success
+int tileblas_cuda_cfill_gaussian(void *stream, int rows, int cols, double mean, double deviation, uint64_t seed, int fraction_bits, void *a, const struct tileblas_layout *layout);
+
+// Draws each part of A from a normal distribution, rounded to fraction_bits binary places unless that is negative
+void tileblas_zfill_gaussian(int rows, int cols, double mean, double deviation, uint64_t seed, int fraction_bits, void *a, const struct tileblas_layout *layout);
+
+// Queues tileblas_zfill_gaussian on a stream, for arrays in GPU memory. 0 is success
+int tileblas_cuda_zfill_gaussian(void *stream, int rows, int cols, double mean, double deviation, uint64_t seed, int fraction_bits, void *a, const struct tileblas_layout *layout);
+
+// The diagonal of A = x, and the rest stays
+void tileblas_scopy_diagonal_in(int rows, int cols, const float *x, int incx, float *a, const struct tileblas_layout *layout);
+
+// Queues tileblas_scopy_diagonal_in on a stream, for arrays in GPU memory. 0 is success
+int tileblas_cuda_scopy_diagonal_in(void *stream, int rows, int cols, const float *x, int incx, float *a, const struct tileblas_layout *layout);
+
+// The diagonal of A = x, and the rest stays
+void tileblas_dcopy_diagonal_in(int rows, int cols, const double *x, int incx, double *a, const struct tileblas_layout *layout);
+
+// Queues tileblas_dcopy_diagonal_in on a stream, for arrays in GPU memory. 0 is success
+int tileblas_cuda_dcopy_diagonal_in(void *stream, int rows, int cols, const double *x, int incx, double *a, const struct tileblas_layout *layout);
+
+// The diagonal of A = x, and the rest stays
+void tileblas_ccopy_diagonal_in(int rows, int cols, const void *x, int incx, void *a, const struct tileblas_layout *layout);
+
+// Queues tileblas_ccopy_diagonal_in on a stream, for arrays in GPU memory. 0 is success
+int tileblas_cuda_ccopy_diagonal_in(void *stream, int rows, int cols, const void *x, int incx, void *a, const struct tileblas_layout *layout);
+
+// The diagonal of A = x, and the rest stays
+void tileblas_zcopy_diagonal_in(int rows, int cols, const void *x, int incx, void *a, const struct tileblas_layout *layout);
+
+// Queues tileblas_zcopy_diagonal_in on a stream, for arrays in GPU memory. 0 is success
+int tileblas_cuda_zcopy_diagonal_in(void *stream, int rows, int cols, const void *x, int incx, void *a, const struct tileblas_layout *layout);
+
+// x = the diagonal of A
+void tileblas_scopy_diagonal_out(int rows, int cols, const float *a, const struct tileblas_layout *layout, float *x, int incx);
+
+// Queues tileblas_scopy_diagonal_out on a stream, for arrays in GPU memory. 0 is success
+int tileblas_cuda_scopy_diagonal_out(void *stream, int rows, int cols, const float *a, const struct tileblas_layout *layout, float *x, int incx);
+
+// x = the diagonal of A
+void tileblas_dcopy_diagonal_out(int rows, int cols, const double *a, const struct tileblas_layout *layout, double *x, int incx);
+
+// Queues tileblas_dcopy_diagonal_out on a stream, for arrays in GPU memory. 0 is success
+int tileblas_cuda_dcopy_diagonal_out(void *stream, int rows, int cols, const double *a, const struct tileblas_layout *layout, double *x, int incx);
+
+// x = the diagonal of A
+void tileblas_ccopy_diagonal_out(int rows, int cols, const void *a, const struct tileblas_layout *layout, void *x, int incx);
+
+// Queues tileblas_ccopy_diagonal_out on a stream, for arrays in GPU memory. 0 is success
+int tileblas_cuda_ccopy_diagonal_out(void *stream, int rows, int cols, const void *a, const struct tileblas_layout *layout, void *x, int incx);
+
+// x = the diagonal of A
+void tileblas_zcopy_diagonal_out(int rows, int cols, const void *a, const struct tileblas_layout *layout, void *x, int incx);
+
+// Queues tileblas_zcopy_diagonal_out on a stream, for arrays in GPU memory. 0 is success
+int tileblas_cuda_zcopy_diagonal_out(void *stream, int rows, int cols, const void *a, const struct tileblas_layout *layout, void *x, int incx);
+
+// B = A, bit for bit, where each has a layout of its own. They must share no element
+void tileblas_srelayout(int rows, int cols, const float *a, const struct tileblas_layout *from, float *b, const struct tileblas_layout *to);
+
+// Queues tileblas_srelayout on a stream, for arrays in GPU memory. 0 is success
+int tileblas_cuda_srelayout(void *stream, int rows, int cols, const float *a, const struct tileblas_layout *from, float *b, const struct tileblas_layout *to);
+
+// B = A, bit for bit, where each has a layout of its own. They must share no element
+void tileblas_drelayout(int rows, int cols, const double *a, const struct tileblas_layout *from, double *b, const struct tileblas_layout *to);
+
+// Queues tileblas_drelayout on a stream, for arrays in GPU memory. 0 is success
+int tileblas_cuda_drelayout(void *stream, int rows, int cols, const double *a, const struct tileblas_layout *from, double *b, const struct tileblas_layout *to);
+
+// B = A, bit for bit, where each has a layout of its own. They must share no element
+void tileblas_crelayout(int rows, int cols, const void *a, const struct tileblas_layout *from, void *b, const struct tileblas_layout *to);
+
+// Queues tileblas_crelayout on a stream, for arrays in GPU memory. 0 is success
+int tileblas_cuda_crelayout(void *stream, int rows, int cols, const void *a, const struct tileblas_layout *from, void *b, const struct tileblas_layout *to);
+
+// B = A, bit for bit, where each has a layout of its own. They must share no element
+void tileblas_zrelayout(int rows, int cols, const void *a, const struct tileblas_layout *from, void *b, const struct tileblas_layout *to);
+
+// Queues tileblas_zrelayout on a stream, for arrays in GPU memory. 0 is success
+int tileblas_cuda_zrelayout(void *stream, int rows, int cols, const void *a, const struct tileblas_layout *from, void *b, const struct tileblas_layout *to);
 
 // y = alpha x + y
 void cblas_saxpy(int n, float alpha, const float *x, int incx, float *y, int incy);
@@ -1529,6 +1838,36 @@ void cblas_gemm_f16f16f32_64(enum CBLAS_LAYOUT layout, enum CBLAS_TRANSPOSE tran
 
 // Queues cblas_gemm_f16f16f32 on a stream, for arrays in GPU memory. 0 is success
 int tileblas_cuda_gemm_f16f16f32(void *stream, enum CBLAS_LAYOUT layout, enum CBLAS_TRANSPOSE transa, enum CBLAS_TRANSPOSE transb, int m, int n, int k, float alpha, const uint16_t *a, int lda, const uint16_t *b, int ldb, float beta, float *c, int ldc);
+
+// 1 if a packed matrix has a copy on the GPU, as it does from its first product there, and else 0.
+int tileblas_packed_is_on_gpu(const struct tileblas_packed *packed);
+
+// Frees a packed matrix, on the host and on the GPU. Null is ignored.
+void tileblas_packed_free(struct tileblas_packed *packed);
+
+// Packs op(A), which has so many rows and columns, to multiply from this side. Returns null if it cannot
+struct tileblas_packed *tileblas_spack(enum CBLAS_LAYOUT layout, enum CBLAS_SIDE side, enum CBLAS_TRANSPOSE trans, int rows, int cols, const float *a, int lda);
+
+// Packs op(A), which has so many rows and columns, to multiply from this side. Returns null if it cannot
+struct tileblas_packed *tileblas_dpack(enum CBLAS_LAYOUT layout, enum CBLAS_SIDE side, enum CBLAS_TRANSPOSE trans, int rows, int cols, const double *a, int lda);
+
+// Packs op(A), which has so many rows and columns, to multiply from this side. Returns null if it cannot
+struct tileblas_packed *tileblas_cpack(enum CBLAS_LAYOUT layout, enum CBLAS_SIDE side, enum CBLAS_TRANSPOSE trans, int rows, int cols, const void *a, int lda);
+
+// Packs op(A), which has so many rows and columns, to multiply from this side. Returns null if it cannot
+struct tileblas_packed *tileblas_zpack(enum CBLAS_LAYOUT layout, enum CBLAS_SIDE side, enum CBLAS_TRANSPOSE trans, int rows, int cols, const void *a, int lda);
+
+// C = alpha A op(B) + beta C, or alpha op(B) A + beta C if A was packed for the right. C is m x n
+void tileblas_sgemm_packed(enum CBLAS_LAYOUT layout, enum CBLAS_TRANSPOSE transb, int m, int n, int k, float alpha, const struct tileblas_packed *a, const float *b, int ldb, float beta, float *c, int ldc);
+
+// C = alpha A op(B) + beta C, or alpha op(B) A + beta C if A was packed for the right. C is m x n
+void tileblas_dgemm_packed(enum CBLAS_LAYOUT layout, enum CBLAS_TRANSPOSE transb, int m, int n, int k, double alpha, const struct tileblas_packed *a, const double *b, int ldb, double beta, double *c, int ldc);
+
+// C = alpha A op(B) + beta C, or alpha op(B) A + beta C if A was packed for the right. C is m x n
+void tileblas_cgemm_packed(enum CBLAS_LAYOUT layout, enum CBLAS_TRANSPOSE transb, int m, int n, int k, const void *alpha, const struct tileblas_packed *a, const void *b, int ldb, const void *beta, void *c, int ldc);
+
+// C = alpha A op(B) + beta C, or alpha op(B) A + beta C if A was packed for the right. C is m x n
+void tileblas_zgemm_packed(enum CBLAS_LAYOUT layout, enum CBLAS_TRANSPOSE transb, int m, int n, int k, const void *alpha, const struct tileblas_packed *a, const void *b, int ldb, const void *beta, void *c, int ldc);
 
 // Queues cblas_srotg on a stream, for numbers in GPU memory. 0 is success
 int tileblas_cuda_srotg(void *stream, float *a, float *b, float *c, float *s);

@@ -38,6 +38,25 @@ pub enum Error {
         /// The larger dimension.
         size: usize,
     },
+    /// A range or a dimension is not one of the tensor's.
+    #[error("{what} ends at {end}, but there are only {size}")]
+    OutOfRange {
+        /// Which of the two, in words.
+        what: &'static str,
+        /// One past the last index that was asked for.
+        end: usize,
+        /// The size of the dimension, or the rank.
+        size: usize,
+    },
+    /// There is no such layout, view, cast or fill, for this cause.
+    #[error("{0}")]
+    Impossible(&'static str),
+    /// The host has no room for a prepacked operand.
+    #[error("cannot allocate {bytes} bytes")]
+    OutOfMemory {
+        /// What the operand takes.
+        bytes: usize,
+    },
     /// An operand is in GPU memory, and the GPU failed. Only after this error may the output have changed.
     #[error(transparent)]
     Gpu(#[from] GpuError),

@@ -26,6 +26,7 @@ mod process;
 mod route;
 mod settings;
 mod simd;
+pub mod tensor;
 mod threads;
 
 pub use blas::*;

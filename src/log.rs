@@ -18,6 +18,9 @@ static MAY_LOG: AtomicBool = AtomicBool::new(true);
 /// Why a stream call ran on the GPU.
 pub const QUEUED: &str = "queued on a stream; the time is that of queueing";
 
+/// Why a call that has no choice of route ran on the CPU.
+pub const NOT_LEVEL_3: &str = "not Level 3";
+
 /// Where a call ran.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Route {

@@ -128,6 +128,8 @@ pub struct Shape {
 pub enum Kind {
     /// gemm
     General,
+    /// gemm whose A has been packed beforehand
+    Prepacked,
     /// symm and hemm
     HalfOfA,
     /// gemmtr

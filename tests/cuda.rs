@@ -1,24 +1,12 @@
 //! The stream API on cudarc's types. Without a GPU each test says that it was skipped.
 
-use std::error::Error;
-use std::io::Write;
-use std::sync::Arc;
+#[path = "support/stream.rs"]
+mod stream;
 
+use stream::{Outcome, on_a_stream};
 use tileblas::Layout::{ColMajor, RowMajor};
-use tileblas::cuda::cudarc::driver::{CudaContext, CudaStream, sys};
 use tileblas::cuda::{self, matrix, matrix_mut, scalar, vector, vector_mut};
 use tileblas::{Diag, Side, Uplo, c64};
-
-type Outcome = Result<(), Box<dyn Error>>;
-
-fn on_a_stream(test: impl FnOnce(Arc<CudaStream>) -> Outcome) -> Outcome {
-    // SAFETY: this only tries to load the driver, without which cudarc panics.
-    match unsafe { sys::is_culib_present() }.then(|| CudaContext::new(0)) {
-        Some(Ok(context)) => test(context.new_stream()?),
-        // The harness would hide what `eprintln!` writes.
-        _ => Ok(writeln!(std::io::stderr(), "skipped: there is no GPU")?),
-    }
-}
 
 #[test]
 fn the_three_levels_chain() -> Outcome {

@@ -57,6 +57,7 @@ reads! {
         if width == Width::Wide { *int.cast::<i64>() as isize } else { *int as isize };
     [E, C] MaybeUninit<E> => Code<C>, |number, _| Code(*number.as_ptr().cast(), PhantomData);
     [C: Choice] *const c_char => Code<C>, |letter, _| Code::of_letter(*letter.cast());
+    [] u64 => u64, |seed, _| seed;
     [] f32 => f32, |number, _| number;
     [] f64 => f64, |number, _| number;
     [] *const f32 => f32, |number, _| *number;

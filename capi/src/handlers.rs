@@ -56,7 +56,8 @@ impl Routine {
     #[inline(never)]
     pub fn refuse(&self, language: Language, naming: Naming, refusal: Refusal) {
         let culprit = match refusal {
-            Refusal::Argument(named) => named.name,
+            // A field is its argument's fault.
+            Refusal::Argument(named) => named.name.split_once('.').map_or(named.name, |(argument, _)| argument),
             // A handler can be told only of an argument, so it hears of the first array.
             Refusal::Gpu(cause) => {
                 tileblas::say(format_args!("{}: cannot compute on arrays in GPU memory: {cause}", self.name));

@@ -12,6 +12,9 @@
 //! | `Scalar`, `Real` | `T`, `T::Real` |
 //! | `In`, `Out`, `RealOut` | `*const T`, `*mut T`, `*mut T::Real` |
 //! | `HalfIn` | `*const u16` |
+//! | `Double`, `Seed` | `f64`, `u64` |
+//! | `Tiling` | A `tileblas_layout`, still to be checked against its matrix |
+//! | `Packed` | A handle, still to be checked |
 //! | `Transposes`, `Ints` | A list of either interface, whose entries are still to be read and checked |
 //! | `Ins`, `Outs` | `*const *const T`, `*const *mut T` |
 
@@ -40,6 +43,10 @@ macro_rules! c_type {
     (Ins $p:ident $int:ty) => { *mut *const element!(pointee $p) };
     (Outs $p:ident $int:ty) => { *mut *mut element!(pointee $p) };
     (HalfIn $p:ident $int:ty) => { *const u16 };
+    (Double $p:ident $int:ty) => { f64 };
+    (Seed $p:ident $int:ty) => { u64 };
+    (Tiling $p:ident $int:ty) => { read_type!(Tiling) };
+    (Packed $p:ident $int:ty) => { read_type!(Packed) };
     (SymmetricTrans $p:ident $int:ty) => { c_type!(Trans $p $int) };
     (HermitianTrans $p:ident $int:ty) => { c_type!(Trans $p $int) };
     (Uplo $p:ident $int:ty) => { std::mem::MaybeUninit<crate::options::CBLAS_UPLO> };
@@ -93,6 +100,10 @@ macro_rules! read_type {
     (Ins) => { *mut *const T };
     (Outs) => { *mut *mut T };
     (HalfIn) => { *const u16 };
+    (Double) => { f64 };
+    (Seed) => { u64 };
+    (Tiling) => { *const crate::layouts::tileblas_layout };
+    (Packed) => { *const crate::prepacked::tileblas_packed };
     (SymmetricTrans) => { read_type!(Trans) };
     (HermitianTrans) => { read_type!(Trans) };
     ($option:ident) => { crate::arguments::Code<tileblas::$option> };
@@ -115,6 +126,10 @@ macro_rules! checked {
     (Size $arg:ident) => { checked!(Stride $arg).at_least(0)? };
     (Length $arg:ident) => { $arg.max(0) as usize };
     (Stride $arg:ident) => { crate::arguments::Named { name: stringify!($arg), value: $arg } };
+    (Tiling $arg:ident) => { checked!(fields $arg ".order" ".block_rows" ".block_cols" ".ld") };
+    (fields $arg:ident $($field:literal)*) => {
+        crate::layouts::Described { layout: $arg, names: [stringify!($arg), $(concat!(stringify!($arg), $field)),*] }
+    };
     ($any:ident $arg:ident) => { $arg };
 }
 
@@ -128,6 +143,7 @@ macro_rules! result_type {
     (Real $p:ident) => { element!(real $p) };
     (Double $($p:ident)?) => { f64 };
     (Index $($p:ident)?) => { usize };
+    (Packed $($p:ident)?) => { *mut crate::prepacked::tileblas_packed };
     (Nothing $($p:ident)?) => { () };
     (Call $p:ident) => { () };
     ($number:ident) => { read_type!($number) };

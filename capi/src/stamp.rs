@@ -80,12 +80,15 @@ macro_rules! routines {
     (@output Call) => { () };
     (@output $other:ident) => { result_type!($other) };
 
+    (@name [own $($others:ident)*] $name:ident) => { concat!("tileblas_", stringify!($name)) };
+    (@name $interfaces:tt $name:ident) => { stringify!($name) };
+
     (@precisions [$($p:ident $name:ident),*] $interfaces:tt $signature:tt) => {$(
         pub mod $name {
             use super::*;
 
             static ROUTINE: crate::handlers::Routine =
-                crate::handlers::Routine { name: stringify!($name), arguments: ARGUMENTS };
+                crate::handlers::Routine { name: routines!(@name $interfaces $name), arguments: ARGUMENTS };
 
             routines!(@interfaces $interfaces $name $p $signature);
         }

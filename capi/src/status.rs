@@ -8,7 +8,7 @@ use tileblas::GpuError;
 use crate::arguments::Refusal;
 
 /// The argument that is refused with status −1, −2 and so on.
-const ARGUMENTS: [&str; 22] = [
+const ARGUMENTS: [&str; 35] = [
     "layout",
     "side",
     "uplo",
@@ -31,6 +31,19 @@ const ARGUMENTS: [&str; 22] = [
     "batch_size",
     "a_offset",
     "b_offset",
+    "rows",
+    "cols",
+    "from",
+    "to",
+    "order",
+    "block_rows",
+    "block_cols",
+    "ld",
+    "low",
+    "high",
+    "mean",
+    "deviation",
+    "fraction_bits",
 ];
 
 /// The cause of status 1, 2 and so on.
@@ -55,7 +68,9 @@ pub fn status(result: Result<(), Refusal>) -> c_int {
     let number = |index: Option<usize>| index.map_or(UNLISTED, |index| index as c_int + 1);
     match result {
         Ok(()) => 0,
-        Err(Refusal::Argument(bad)) => -number(ARGUMENTS.iter().position(|&name| name == bad.name)),
+        Err(Refusal::Argument(bad)) => {
+            -number(ARGUMENTS.iter().position(|&name| bad.name.rsplit('.').next() == Some(name)))
+        }
         Err(Refusal::Gpu(GpuError::Driver(code))) => DRIVER + code as c_int,
         Err(Refusal::Gpu(error)) => number(CAUSES.iter().position(|&cause| cause == error)),
     }

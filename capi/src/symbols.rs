@@ -15,16 +15,30 @@ macro_rules! export {
 
     // Stream calls, which return a status, and so store a function's result through a last argument.
     (cuda $name:ident $p:ident { $docs:tt $arguments:tt Call }) => {
-        cuda_symbol!($name $p $arguments () |stream, call| call.enqueue(stream));
+        cuda_symbol!("cblas_" $name $p $arguments () |stream, call| call.enqueue(stream));
     };
     (cuda $name:ident $p:ident { $docs:tt $arguments:tt Nothing }) => {
-        cuda_symbol!($name $p $arguments () |stream, queued| queued);
+        cuda_symbol!("cblas_" $name $p $arguments () |stream, queued| queued);
     };
     (cuda $name:ident $p:ident { $docs:tt $arguments:tt Scalar }) => {
-        cuda_symbol!($name $p $arguments (result: c_type!(Out $p ())) |stream, queued| queued);
+        cuda_symbol!("cblas_" $name $p $arguments (result: c_type!(Out $p ())) |stream, queued| queued);
     };
     (cuda $name:ident $p:ident { $docs:tt $arguments:tt $result:ident }) => {
-        cuda_symbol!($name $p $arguments (result: *mut result_type!($result $p)) |stream, queued| queued);
+        cuda_symbol!("cblas_" $name $p $arguments (result: *mut result_type!($result $p)) |stream, queued| queued);
+    };
+
+    // Routines that no other BLAS has, whose integers are therefore always `int`.
+    (own $name:ident $p:ident { [$($doc:literal)*] ($($arg:ident: $kind:ident),*) $result:ident }) => {
+        $(#[doc = $doc])*
+        #[unsafe(export_name = concat!("tileblas_", stringify!($name)))]
+        pub unsafe extern "C-unwind" fn own(
+            $($arg: c_type!($kind $p c_int_type!(Plain))),*
+        ) -> result_type!($result $p) {
+            enter!(@ run_shared C Plain $p () ($($arg),*) crate::arguments::Width::Narrow)
+        }
+    };
+    (own_cuda $name:ident $p:ident { $docs:tt $arguments:tt Nothing }) => {
+        cuda_symbol!("tileblas_" $name $p $arguments () |stream, queued| queued);
     };
 
     // Functions as subroutines, which store their result through a last argument.
@@ -152,10 +166,10 @@ macro_rules! c_symbol {
 /// A symbol that queues a routine on a stream. The closure turns what the routine's body gives into the outcome.
 macro_rules! cuda_symbol {
     (
-        $name:ident $p:ident ($($arg:ident: $kind:ident),*) ($($result:ident: $place:ty)?)
+        $prefix:literal $name:ident $p:ident ($($arg:ident: $kind:ident),*) ($($result:ident: $place:ty)?)
         |$stream:ident, $given:ident| $outcome:expr
     ) => {
-        #[doc = concat!(" Queues cblas_", stringify!($name), " on a stream, for arrays in GPU memory. 0 is success")]
+        #[doc = concat!(" Queues ", $prefix, stringify!($name), " on a stream, for arrays in GPU memory. 0 is success")]
         #[unsafe(export_name = concat!("tileblas_cuda_", stringify!($name)))]
         pub unsafe extern "C" fn cuda(
             $stream: *mut std::ffi::c_void, $($arg: c_type!($kind $p crate::arguments::IntSlot),)* $($result: $place)?

@@ -63,7 +63,7 @@ impl<const N: usize> Timer<N> {
     #[inline(never)]
     pub fn record(&self, is_queued: bool) {
         let Self { start, precision, routine, ref shape, flops } = *self;
-        let (route, why) = if is_queued { (Route::Gpu, log::QUEUED) } else { (Route::Cpu, "not Level 3") };
+        let (route, why) = if is_queued { (Route::Gpu, log::QUEUED) } else { (Route::Cpu, log::NOT_LEVEL_3) };
         Entry { routine, precision, shape, flops }.record(start, route, &why);
     }
 }

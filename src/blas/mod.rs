@@ -1,5 +1,6 @@
 //! One safe generic function for each operation: shapes checked, quick returns taken, variants reduced to one case.
 
+mod arrange;
 mod batch;
 mod copies;
 mod level1;
@@ -9,6 +10,7 @@ mod level2_update;
 mod level3;
 mod logged;
 mod narrow;
+mod prepacked;
 mod target;
 
 pub use batch::*;
@@ -19,4 +21,5 @@ pub use level2_triangular::*;
 pub use level2_update::*;
 pub use level3::*;
 pub use narrow::*;
+pub use prepacked::*;
 pub use target::{Cpu, On, Target};

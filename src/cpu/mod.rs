@@ -1,5 +1,6 @@
 //! The routines on the CPU's vector units.
 
+pub mod arrange;
 pub mod copies;
 mod division;
 mod lanes;

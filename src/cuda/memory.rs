@@ -10,7 +10,7 @@ mod sealed {
         fn read<'a>(&'a self, stream: &'a CudaStream) -> SyncOnDrop<'a>;
     }
 
-    pub trait Write {
+    pub trait Write: Read {
         fn write<'a>(&'a mut self, stream: &'a CudaStream) -> SyncOnDrop<'a>;
     }
 }

@@ -21,10 +21,12 @@
 
 mod memory;
 mod routines;
+mod tensor;
 mod views;
 
 /// The version of cudarc whose types this module takes.
 pub use cudarc;
 pub use memory::{Input, Memory, MemoryMut, Output};
 pub use routines::*;
+pub use tensor::{TensorMut, TensorRef, TiledMut, TiledRef};
 pub use views::*;

@@ -4,18 +4,21 @@ use std::ffi::c_void;
 use std::ptr::null_mut;
 
 use cudarc::driver::CudaStream;
+use half::{bf16, f16};
 
 use super::memory::{Input, Output};
-use crate::blas::{Call, On};
+use crate::blas::{Call, On, Quantisation};
 use crate::error::Error;
 use crate::gpu::{GpuError, Queue};
-use crate::matrix::{BandRef, Diag, MatMut, MatRef, PackedMut, PackedRef, Real, Scalar, Side, Uplo, VecMut, VecRef};
+use crate::matrix::{
+    BandRef, BatchMut, BatchRef, Diag, MatMut, MatRef, PackedMut, PackedRef, Real, Scalar, Side, Uplo, VecMut, VecRef,
+};
 
 /// A parameter's type: `[in View]` and `[out View]` borrow GPU memory, `[number T]` does for one value.
 #[rustfmt::skip]
 macro_rules! parameter {
     ([in $view:ident $($element:ident)?]) => { Input<'a, $view<'a, parameter!(@ $($element)?)>> };
-    ([out $view:ident]) => { Output<'a, $view<'a, T>> };
+    ([out $view:ident $($element:ident)?]) => { Output<'a, $view<'a, parameter!(@ $($element)?)>> };
     ([number $type:ty]) => { Output<'a, *mut $type> };
     ([T::Real]) => { T::Real };
     ($type:ident) => { $type };
@@ -33,7 +36,7 @@ macro_rules! lend {
 }
 
 /// The stream's handle. A default stream is that of the thread's context, so this binds it, as cudarc's own calls do.
-fn handle(stream: &CudaStream) -> Result<*mut c_void, GpuError> {
+pub(super) fn handle(stream: &CudaStream) -> Result<*mut c_void, GpuError> {
     stream.context().bind_to_thread().map_err(|error| GpuError::Driver(error.0))?;
     Ok(stream.cu_stream().cast())
 }
@@ -111,6 +114,14 @@ routines! { checked:
     hpr [Scalar] (alpha: [T::Real], x: [in VecRef], a: [out PackedMut]);
     syr2 | her2 [Scalar] (uplo: Uplo, alpha: T, x: [in VecRef], y: [in VecRef], a: [out MatMut]);
     spr2 | hpr2 [Scalar] (alpha: T, x: [in VecRef], y: [in VecRef], a: [out PackedMut]);
+}
+
+routines! { checked:
+    gemm_batch [Scalar] (alpha: T, a: [in BatchRef], b: [in BatchRef], beta: T, c: [out BatchMut]);
+    trsm_batch [Scalar] (side: Side, uplo: Uplo, diag: Diag, alpha: T, a: [in BatchRef], b: [out BatchMut]);
+    sbgemm [] (alpha: f32, a: [in MatRef bf16], b: [in MatRef bf16], beta: f32, c: [out MatMut f32]);
+    shgemm [] (alpha: f32, a: [in MatRef f16], b: [in MatRef f16], beta: f32, c: [out MatMut f32]);
+    bnnm [] (a: [in MatRef u8], b: [in MatRef u8], c: [out MatMut u8], quantisation: Quantisation);
 }
 
 routines! { level3:

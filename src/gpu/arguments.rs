@@ -1,5 +1,7 @@
 //! The kernels' arguments and launch shapes. `kernels/arguments.cuh` declares the same structures.
 
+use std::ops::Range;
+
 use crate::matrix::{self, MatRef, Precision};
 use crate::problem::{Action, Kind, Shape};
 
@@ -86,11 +88,19 @@ impl<T: matrix::Scalar> From<MatRef<'_, T>> for View {
     }
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 #[repr(C)]
 pub struct Packed {
     pub origin: u64,
     pub strip_bytes: u64,
+}
+
+impl Packed {
+    /// The tiles from this row and this k on, each of which starts a tile.
+    pub fn moved(self, format: Format, role: Role, row: usize, k: usize) -> Self {
+        let bytes = format.strips(role, row) * self.strip_bytes as usize + format.steps(k) * format.tile_bytes();
+        Self { origin: self.origin + bytes as u64, ..self }
+    }
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -155,6 +165,21 @@ pub struct PackArguments {
     pub structure: Structure,
     pub role: Role,
     pub conjugate: i32,
+}
+
+impl PackArguments {
+    /// Packs the columns `ks` of a matrix on the GPU.
+    pub fn new<T: matrix::Scalar>(
+        source: MatRef<'_, T>,
+        structure: Structure,
+        ks: Range<usize>,
+        role: Role,
+        packed: Packed,
+    ) -> Self {
+        let (rows, depth, first_k, conjugate) =
+            (source.rows() as i32, ks.len() as i32, ks.start as i32, source.is_conjugated().into());
+        Self { source: source.into(), packed, arrivals: 0, rows, depth, first_k, structure, role, conjugate }
+    }
 }
 
 #[derive(Clone, Copy, Debug)]

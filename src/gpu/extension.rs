@@ -55,7 +55,7 @@ impl<'a> Session<'a> {
 
 /// What the settings allow one call. From host memory, its plan has half and its launches the other half.
 fn memory() -> usize {
-    settings::get().gpu_memory.unwrap_or(usize::MAX)
+    super::prepacked::allowance()
 }
 
 /// As [`enqueue`](super::enqueue).

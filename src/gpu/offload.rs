@@ -8,6 +8,7 @@ use super::cuda::{Card, Entered, Lanes, Located, Scratch, Streams};
 use super::device::Launcher;
 use super::pipeline::{self, Interrupted};
 use super::plan::{Lane, Limits, Place, Plan, Request};
+use super::prepacked::allowance;
 use crate::matrix::Scalar;
 use crate::problem::{Extents, Piece, Problem};
 use crate::settings;
@@ -62,10 +63,7 @@ pub(super) fn terms<T: Scalar>(
         places,
         multiprocessors: card.rates.multiprocessors,
     };
-    (
-        request,
-        Limits { memory: settings.gpu_memory.map_or(memory, |cap| cap.min(memory)), tile: settings.gpu_tile, transfer },
-    )
+    (request, Limits { memory: allowance().min(memory), tile: settings.gpu_tile, transfer })
 }
 
 /// Calls `work` with the card's lanes, in its primary context. After a reset of the device they are made anew.

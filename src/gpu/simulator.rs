@@ -13,7 +13,7 @@ use super::plan::{Blocking, Lane, Limits, Plan, Planned, Request, Span};
 use super::staging::Staging;
 use super::{GpuError, Unfinished, pipeline};
 use crate::matrix::{Layout, MatMut, MatRef, Real, Scalar};
-use crate::problem::{Problem, Product};
+use crate::problem::{Kind, Problem, Product, Shape};
 
 const SLOT_BYTES: usize = 96 << 10;
 
@@ -42,7 +42,12 @@ pub struct Report {
 
 /// Runs a [top-down](Problem::top_down) problem. The GPU's memory is the host's. `None` if no blocks fit.
 pub fn offload<T: Scalar>(problem: &mut Problem<'_, T>, setup: Setup) -> Option<Report> {
-    let (shape, staging) = (problem.shape(), Staging::new(2, SLOT_BYTES).unwrap());
+    offload_as(problem.shape().kind, problem, setup)
+}
+
+/// The same, where a general product may be said to be prepacked. Its A is then packed first.
+pub fn offload_as<T: Scalar>(kind: Kind, problem: &mut Problem<'_, T>, setup: Setup) -> Option<Report> {
+    let (shape, staging) = (Shape { kind, ..problem.shape() }, Staging::new(2, SLOT_BYTES).unwrap());
     let request = Request {
         shape,
         format: Format::choose(shape, setup.places == [Place::Device; 3], Units::Tensor),
@@ -54,7 +59,20 @@ pub fn offload<T: Scalar>(problem: &mut Problem<'_, T>, setup: Setup) -> Option<
     // Thinner panels than usual bring many steps within a test's reach.
     blocking.panel = if blocking.panel == 2 * TILE { TILE } else { blocking.panel };
 
-    let plan = |scratch| Plan::new(problem, &blocking, scratch);
+    let (format, mut tiles) = (request.format, Vec::new());
+    let plan = |scratch| {
+        if kind != Kind::Prepacked {
+            return Plan::new(problem, &blocking, scratch);
+        }
+        let strip_bytes = format.steps(shape.k) * format.tile_bytes();
+        tiles.resize(format.strips(Role::Left, shape.m) * strip_bytes / 8, u64::MAX);
+        let a = Packed { origin: tiles.as_mut_ptr() as u64, strip_bytes: strip_bytes as u64 };
+        // SAFETY: the tiles hold all of A.
+        unsafe {
+            pack::<T>(format, PackArguments::new(problem.operands()[0], Structure::General, 0..shape.k, Role::Left, a))
+        };
+        Plan::prepacked(problem, a, &blocking, scratch)
+    };
     // SAFETY: the plan orders the kernels, and the problem is borrowed.
     Some(run(plan, blocking.bytes(), &staging, setup, |&(format, kernel)| unsafe { execute::<T>(format, kernel) }))
 }

@@ -3,6 +3,7 @@
 mod band;
 mod batch;
 mod columns;
+mod element;
 mod mat;
 mod options;
 mod packed;
@@ -12,6 +13,8 @@ mod vector;
 pub use band::BandRef;
 pub use batch::{BatchMut, BatchRef};
 pub(crate) use columns::{Columns, Operand};
+pub use element::Element;
+pub(crate) use element::ElementType;
 pub use mat::{MatMut, MatRef};
 pub use options::{Diag, Layout, Side, Uplo};
 pub use packed::{PackedMut, PackedRef};

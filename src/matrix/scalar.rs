@@ -62,7 +62,7 @@ mod sealed {
 }
 
 /// An element type: `f32`, `f64`, [`c32`] or [`c64`].
-pub trait Scalar: sealed::Sealed + Copy + Debug + NumAssign + Neg<Output = Self> + Send + Sync + 'static {
+pub trait Scalar: sealed::Sealed + super::Element + Debug + NumAssign + Neg<Output = Self> {
     /// The type of each part.
     type Real: Real;
     /// This type as a value.

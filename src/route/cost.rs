@@ -104,6 +104,7 @@ fn traffic(load @ Load { shape, form }: Load) -> (f64, f64) {
     let (m, n, k) = (shape.m as f64, shape.n as f64, shape.k as f64);
     let (a, b, c) = match shape.kind {
         Kind::General => (m * k, n * k, m * n),
+        Kind::Prepacked => (0.0, n * k, m * n),
         Kind::HalfOfA | Kind::Triangular(_) => (m * k / 2.0, n * k, m * n),
         Kind::RankK => (m * k, 0.0, m * n / 2.0),
         Kind::HalfOfC | Kind::Rank2K => (m * k, n * k, m * n / 2.0),

@@ -1,5 +1,6 @@
 //! CPU or GPU: where a Level 3 call, a batch or a narrow product runs, and how it finishes if the GPU fails.
 
+mod arrange;
 mod auto;
 mod batch;
 mod cost;
@@ -7,6 +8,7 @@ mod cost;
 mod extension_tests;
 mod history;
 mod narrow;
+mod prepacked;
 mod reach;
 mod reason;
 mod share;
@@ -20,9 +22,11 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicUsize};
 use std::time::Instant;
 
+pub use self::arrange::arrange;
 pub use self::batch::run_together;
 use self::cost::{Form, Load};
 pub use self::narrow::run_narrow;
+pub use self::prepacked::Operand;
 use self::reason::Reason;
 use self::work::{Routed, Work};
 use crate::cpu;

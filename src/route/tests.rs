@@ -76,7 +76,7 @@ struct Case<T> {
 impl<T: Scalar> Case<T> {
     fn new(rng: &mut Rng, kind: Kind, [m, n, k]: [usize; 3]) -> Self {
         let (n, k) = match kind {
-            Kind::General => (n, k),
+            Kind::General | Kind::Prepacked => (n, k),
             Kind::HalfOfA | Kind::Triangular(_) => (n, m),
             Kind::HalfOfC | Kind::RankK | Kind::Rank2K => (m, k),
         };
@@ -106,7 +106,7 @@ impl<T: Scalar> Case<T> {
         let alpha = number(-0.75, if self.kind == Kind::RankK { 0.0 } else { 0.5 });
         let p = Product::general(alpha, a, self.b.view(), self.beta, c.view_mut());
         compute(match self.kind {
-            Kind::General => Problem::Product(p),
+            Kind::General | Kind::Prepacked => Problem::Product(p),
             Kind::HalfOfA => Problem::Product(Product { a_half: half, ..p }),
             Kind::HalfOfC => Problem::Product(Product { c_half: half, ..p }),
             Kind::RankK => Problem::Product(Product { b: self.half.symmetry.mirror(a), c_half: half, ..p }),
@@ -138,7 +138,10 @@ impl<T: Scalar> Case<T> {
         let mut report = None;
         self.check(&setup, |problem| {
             let mut problem = problem.top_down();
-            report = simulator::offload(&mut problem, setup);
+            report = match self.kind {
+                Kind::Prepacked => simulator::offload_as(Kind::Prepacked, &mut problem, setup),
+                _ => simulator::offload(&mut problem, setup),
+            };
             match &report {
                 None => on_cpu(problem),
                 Some(Report { outcome: Err(unfinished), .. }) => share::finish(problem, unfinished.pieces.clone()),
@@ -188,6 +191,21 @@ fn real_plans_give_the_cpus_result() {
 #[test]
 fn complex_plans_give_the_cpus_result() {
     plans_give_the_cpus_result::<c32>(2);
+}
+
+#[test]
+fn a_prepacked_operand_never_travels() {
+    let mut rng = Rng::with_seed(8);
+    for (sizes @ [_, n, k], tile) in [([300, 40, 1100], None), ([200, 150, 300], Some(32)), ([520, 270, 70], None)] {
+        for output in [Place::Pageable, Place::Device] {
+            let setup = Setup { places: [Place::Device, Place::Pageable, output], tile, seed: rng.u64(..), ..PLAIN };
+            let case = Case::<c32>::new(&mut rng, Kind::Prepacked, sizes);
+            let whole = case.check_offload(setup).unwrap();
+            assert!(whole.outcome.is_ok() && (tile.is_some() || whole.staged_bytes == n * k * size_of::<c32>()));
+            let capped = case.check_offload(Setup { memory: whole.scratch_bytes * 2 / 3, ..setup });
+            assert!(capped.is_none_or(|report| report.outcome.is_ok()));
+        }
+    }
 }
 
 #[test]

@@ -23,6 +23,17 @@ scenarios(conjugate conj_no_trans_conjugates)
 scenario_program(stream_status tileblas::tileblas)
 scenarios(stream_status a_bad_argument_is_named host_memory_is_refused every_number_has_a_message)
 
+scenario_program(layouts tileblas::tileblas)
+scenarios(layouts each_fill_takes_its_arguments a_layout_tells_its_offsets a_bad_argument_is_named_and_changes_nothing
+          a_packed_operand_is_shared)
+scenario(layouts an_operand_that_cannot_be_allocated_is_null OUTPUT "^tileblas: tileblas_dpack: cannot allocate")
+
+add_executable(layouts_example ${SOURCE_ROOT}/examples/layouts.c)
+target_link_libraries(layouts_example PRIVATE tileblas::tileblas)
+add_test(NAME abi.layouts.example COMMAND layouts_example)
+set_tests_properties(abi.layouts.example PROPERTIES PASS_REGULAR_EXPRESSION
+                     "^1 4 2 5 3 6 7 10 8 11 9 12\n10 11\n20 22\n$")
+
 configure_file(header.c header.cpp COPYONLY)
 foreach(language c cpp)
   add_executable(header_${language} header.${language})

@@ -43,6 +43,6 @@ SCENARIO(host_memory_is_refused) {
 }
 
 SCENARIO(every_number_has_a_message) {
-    for (const int status : {INT_MIN, -23, 500, 2000, INT_MAX}) REQUIRE(message(status) == "unknown status");
+    for (const int status : {INT_MIN, -36, 500, 2000, INT_MAX}) REQUIRE(message(status) == "unknown status");
     REQUIRE(message(1719) == "the CUDA driver failed with error 719");
 }

@@ -24,15 +24,16 @@ fn pass_on_the_gpu(settings: &[(&str, &str)], filters: &[&str]) {
     let log = run(filters);
     assert!(log.lines().count() > 0);
     for line in log.lines() {
-        assert!(line.split(' ').nth(3) == Some("gpu") || line.ends_with("(nothing to multiply)"), "{line}");
+        assert!(line.split(' ').nth(3) == Some("gpu") || STAYING.iter().any(|reason| line.ends_with(reason)), "{line}");
     }
 }
 
+const STAYING: [&str; 2] = ["(nothing to multiply)", "(not Level 3)"];
 const EVERY_SHAPE: [&str; 5] = ["mm", "rank_update", "trsm", "an_infinity", "a_diagonal"];
 
 #[test]
 fn with_the_fastest_kernels() {
-    pass_on_the_gpu(&[], &[&EVERY_SHAPE[..], &["many_panels", "hard_data"]].concat());
+    pass_on_the_gpu(&[], &[&EVERY_SHAPE[..], &["many_panels", "hard_data", "a_deep"]].concat());
 }
 
 #[test]
@@ -51,6 +52,8 @@ fn with_tiny_tiles() {
 #[test]
 fn out_of_core() {
     pass_on_the_gpu(&[("TILEBLAS_GPU_MEMORY", "24M")], &["many_panels"]);
+    // Half of this holds the operand.
+    pass_on_the_gpu(&[("TILEBLAS_GPU_MEMORY", "36M")], &["a_deep_packed_operand"]);
 }
 
 #[test]
@@ -64,6 +67,16 @@ fn many_panels() {
         }
     }
     std::thread::scope(|scope| [all::<f32>, all::<f64>, all::<c32>, all::<c64>].map(|all| drop(scope.spawn(all))));
+}
+
+#[test]
+#[ignore = "run on the GPU by the tests above"]
+fn a_deep_packed_operand() {
+    let mut rng = Rng::with_seed(2);
+    for _ in 0..3 {
+        gemm_packed::<f64>(&mut rng, [800, 700, 2200]);
+        gemm_packed::<c32>(&mut rng, [300, 250, 2200]);
+    }
 }
 
 /// Tensor cores take f32 as three bf16, which cannot stand for these values.

@@ -26,7 +26,7 @@ macro_rules! tests {
     )*};
 }
 
-tests!(gemm, gemmtr, symm, rank_update, trmm, trsm);
+tests!(gemm, gemm_packed, gemmtr, symm, rank_update, trmm, trsm);
 
 fn on_many_shapes(test: fn(&mut Rng, [usize; 3])) {
     const SMALL: (usize, usize) = (1, 70);
@@ -81,6 +81,26 @@ fn gemm<T: Scalar>(rng: &mut Rng, [m, n, k]: [usize; 3]) {
     let mut c = before.clone();
     tileblas::gemm(alpha, a.view(), b.view(), beta, c.view_mut()).unwrap();
     c.check(&before, rng, |i, j| Sum::of(beta, before.get(i, j)).product(alpha, k, |p| (a.get(i, p), b.get(p, j))));
+}
+
+fn gemm_packed<T: Scalar>(rng: &mut Rng, [m, n, k]: [usize; 3]) {
+    let (side, k) = (either(rng, [Side::Left, Side::Right]), if rng.u8(..20) == 0 { 0 } else { k });
+    let a = if side == Side::Left {
+        Matrix::input(rng, m, k, Shape::General)
+    } else {
+        Matrix::input(rng, k, n, Shape::General)
+    };
+    let packed = tileblas::Prepacked::new(side, a.view()).unwrap();
+    // It serves any number of products, of any width.
+    for divisor in [1, 3] {
+        let (m, n) = if side == Side::Left { (m, n / divisor) } else { (m / divisor, n) };
+        let (rows, cols) = if side == Side::Left { (k, n) } else { (m, k) };
+        let ((alpha, beta), b) = (scalars::<T>(rng), Matrix::input(rng, rows, cols, Shape::General));
+        let before = output(rng, m, n, Shape::General, beta);
+        let mut c = before.clone();
+        tileblas::gemm_packed(alpha, &packed, b.view(), beta, c.view_mut()).unwrap();
+        c.check(&before, rng, |i, j| Sum::of(beta, before.get(i, j)).product(alpha, k, sided(side, &a, &b, i, j)));
+    }
 }
 
 fn gemmtr<T: Scalar>(rng: &mut Rng, [n, _, k]: [usize; 3]) {

@@ -1,6 +1,7 @@
 //! Random operands in a random layout, with NaN wherever a routine has no business.
 
 use fastrand::Rng;
+use tileblas::tensor::{Fill, TensorMut};
 use tileblas::{Diag, Layout, MatMut, MatRef, Real, Scalar, Uplo};
 
 use crate::oracle::Sum;
@@ -42,8 +43,10 @@ impl<T: Scalar> Matrix<T> {
             if rng.bool() { (Layout::ColMajor, rows, cols) } else { (Layout::RowMajor, cols, rows) };
         let ld = run + rng.usize(..3);
         let mut matrix = Self { data: vec![nan(); ld * runs], rows, cols, layout, ld, shape, is_conjugated: false };
+        let mut values = vec![T::ZERO; rows * cols];
+        TensorMut::new(&mut values, [rows, cols]).unwrap().fill(Fill::uniform(-1.0, 1.0, rng.u64(..))).unwrap();
         for (i, j) in matrix.stored() {
-            let (index, value) = (matrix.index(i, j), random::<T>(rng));
+            let (index, value) = (matrix.index(i, j), values[i * cols + j]);
             matrix.data[index] = match shape {
                 Shape::Hermitian(_) if i == j => T::from_parts(value.re(), Real::from_f64(f64::NAN)),
                 // A dominant diagonal keeps a solution from overflowing.

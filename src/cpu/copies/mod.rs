@@ -11,8 +11,12 @@ use crate::matrix::{MatMut, MatRef, Scalar, VecMut, VecRef};
 use crate::simd::MAX_LANES;
 use crate::threads;
 
-/// The least of C that repays a thread: a few microseconds' worth.
-const THREAD_BYTES: usize = 128 << 10;
+/// The threads that repay their dispatch on an output of so many bytes.
+pub fn team_for(bytes: usize) -> usize {
+    /// A few microseconds' worth.
+    const THREAD_BYTES: usize = 128 << 10;
+    if bytes / THREAD_BYTES > 1 { threads::available().min(bytes / THREAD_BYTES) } else { 1 }
+}
 
 /// `C ← α A + β C`, for matrices of one shape. A zero α or β keeps its matrix from being read.
 pub fn add<T: Scalar>(alpha: T, a: MatRef<'_, T>, beta: T, c: MatMut<'_, T>) {
@@ -32,8 +36,7 @@ pub fn add<T: Scalar>(alpha: T, a: MatRef<'_, T>, beta: T, c: MatMut<'_, T>) {
             }
         }
     };
-    let useful = c.rows() * c.cols() * size_of::<T>() / THREAD_BYTES;
-    match if useful > 1 { useful.min(threads::available()) } else { 1 } {
+    match team_for(c.rows() * c.cols() * size_of::<T>()) {
         1 => block(0..c.rows(), 0..c.cols()),
         team if c.cols() >= team * MAX_LANES * 4 || c.cols() >= c.rows() => {
             threads::each_member(team, &|member| block(all_rows.clone(), part(&all_cols, MAX_LANES, team, member)));

@@ -14,6 +14,7 @@ mod job;
 mod kernels;
 mod machine;
 mod plan;
+mod prepacked;
 mod product;
 mod shared;
 pub(super) mod split;
@@ -28,8 +29,12 @@ use batch::{Members, SomeProducts, SomeSolves};
 pub use batch::{Products, Solves};
 use direct::Direct;
 use factor::Factor;
+pub(super) use factor::Packing;
 use job::Job;
+pub(super) use kernels::Kernels;
 pub use machine::peak_flops;
+use prepacked::Columns;
+pub use prepacked::PackedPanels;
 use triangular::System;
 pub use words::WordEngine;
 
@@ -68,6 +73,24 @@ pub fn product<T: Scalar>(p: Product<'_, T>) {
     } else {
         precompiled!(product::run, Job, job.rebuilt());
     }
+}
+
+/// Computes some rows of a product whose A is prepacked, and whose k is not zero. The view of A is not read.
+pub fn product_prepacked<T: Scalar>(a: &PackedPanels<T>, p: Product<'_, T>, rows: std::ops::Range<usize>) {
+    assert!(a.layout().sizes() == [p.c.rows(), p.b.rows()] && rows.end <= p.c.rows());
+    let job = Job::general(p.alpha, p.a, p.b, p.beta, p.c.as_ref()).transposed();
+    precompiled!(prepacked::multiply, Columns, Columns { job, b: a, cols: rows });
+}
+
+/// [`Kernels::current`], for code that other crates instantiate.
+fn kernels<T: Scalar>() -> &'static Kernels<T> {
+    type Found<T> = Option<&'static Kernels<T>>;
+    unsafe fn find<T: Scalar>(found: &mut Found<T>) {
+        *found = Some(Kernels::current());
+    }
+    let mut found = None;
+    precompiled!(find, Found, found);
+    found.expect("it was just set")
 }
 
 /// Multiplies by a triangular matrix, or solves with one.

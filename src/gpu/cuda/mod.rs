@@ -5,6 +5,7 @@ mod driver;
 mod extension_kernels;
 mod kernels;
 mod lanes;
+mod layout_kernels;
 mod pointers;
 mod scratch;
 mod vector_kernels;
@@ -17,6 +18,7 @@ pub use driver::{
 pub use extension_kernels::*;
 pub use kernels::Start;
 pub use lanes::{Lanes, SLOT_BYTES, Streams};
+pub use layout_kernels::{Family, LayoutKernels};
 pub use pointers::Located;
 pub use scratch::{Loan, Scratch};
 pub use vector_kernels::VectorKernels;

@@ -72,7 +72,9 @@ impl Blocking {
 
     fn largest(request: Request, limits: Limits) -> Self {
         let Shape { m, n, k, .. } = request.shape;
-        let longest = limits.tile.map_or(LONGEST, |tile| tile.min(LONGEST));
+        // Blocks of a prepacked operand must start where its strips do.
+        let shortest = if request.shape.kind == Kind::Prepacked { TILE } else { 0 };
+        let longest = limits.tile.map_or(LONGEST, |tile| tile.clamp(shortest, LONGEST));
         let cut = |length: usize, at: usize| balanced(length, at.min(longest));
         let (rows, cols, depth) = (cut(m, LONGEST), cut(n, LONGEST), cut(k, LONGEST));
         let mut whole = Self { request, rows, cols, depth, panel: LONGEST, transfer: limits.transfer, tail_bytes: 0 };
@@ -86,6 +88,12 @@ impl Blocking {
         match (whole.is_solve(), whole.is_resident()) {
             (false, true) => whole,
             (true, true) => Self { depth: k, ..whole },
+            // Rows cost nothing to bring, so a launch takes enough of them for a wave, and B arrives in four turns.
+            (false, false) if whole.is_prepacked() => {
+                let wave = request.multiprocessors.div_ceil(n.div_ceil(TILE)) * TILE / request.shape.precision.parts();
+                let panel = wave.next_multiple_of(TILE).max(panel(m.max(n)));
+                Self { depth: cut(k, (k / 4).clamp(8 * TILE, 32 * TILE).max(2 * n)), panel, ..whole }
+            }
             // A small output with a long k needs several turns for its kernels to overlap its uploads.
             (false, false) => Self { depth: cut(k, 4096.max(2 * m.max(n))), panel: panel(m.max(n)), ..whole },
             (true, false) => Self { rows: cut(m, panel(m)), cols: cut(n, 2048.max(4 * m)), depth: k, ..whole },
@@ -132,6 +140,15 @@ impl Blocking {
         self.request.shape.kind == Kind::Triangular(Action::Solve)
     }
 
+    fn is_prepacked(&self) -> bool {
+        self.request.shape.kind == Kind::Prepacked
+    }
+
+    /// The rows of A in a block that pass through the scratch.
+    fn packed_rows(&self) -> usize {
+        if self.is_prepacked() { 0 } else { self.rows }
+    }
+
     fn is_resident(&self) -> bool {
         self.request.places == [Place::Device; 3]
     }
@@ -156,7 +173,7 @@ impl Blocking {
 
     /// The size of one term's packed operand.
     pub fn packed_bytes(&self, role: Role) -> usize {
-        let side = if role == Role::Left { self.rows } else { self.cols };
+        let side = if role == Role::Left { self.packed_rows() } else { self.cols };
         (self.request.format.strips(role, side) * self.strip_bytes()).next_multiple_of(ALIGNMENT)
     }
 
@@ -165,7 +182,7 @@ impl Blocking {
         if self.request.places[..2] == [Place::Device; 2] {
             return 0;
         }
-        let (height, width) = (self.panel.min(self.rows), self.panel.min(self.cols));
+        let (height, width) = (self.panel.min(self.packed_rows()), self.panel.min(self.cols));
         let diagonal = matches!(self.request.shape.kind, Kind::HalfOfA | Kind::Triangular(_));
         let step = self.terms() * (height + width) * self.depth + if diagonal { height * height } else { 0 };
         let step = if self.is_solve() { height * (self.depth + height) } else { step };

@@ -41,6 +41,8 @@ pub struct Builder<'a> {
     pub schedule: Schedule<(Format, Kernel)>,
     format: Format,
     packed: u64,
+    /// The turn's part of a left operand that is not in the scratch.
+    pub prepacked: Option<Packed>,
     /// For each term and role, the operand that a direct product reads instead, and whether it is conjugated.
     unpacked: [[(View, i32); 2]; 2],
     alone: Option<Alone>,
@@ -59,6 +61,7 @@ impl<'a> Builder<'a> {
             packed: tail + blocking.tail_bytes as u64,
             alone: (blocking.tail_bytes > 0)
                 .then_some(Alone { multiprocessors: blocking.request.multiprocessors, tail }),
+            prepacked: None,
             unpacked: Default::default(),
             uncleared: (blocking.tail_bytes > 0).then_some(tail),
         }
@@ -73,11 +76,11 @@ impl<'a> Builder<'a> {
     }
 
     fn address(&self, at: Position) -> Packed {
-        let (format, strip_bytes) = (self.format, self.blocking.strip_bytes());
         let [left, right] = [Role::Left, Role::Right].map(|role| self.blocking.packed_bytes(role));
         let operand = at.term * (left + right) + if at.role == Role::Left { 0 } else { left };
-        let tile = format.strips(at.role, at.row) * strip_bytes + format.steps(at.k) * format.tile_bytes();
-        Packed { origin: self.packed + (operand + tile) as u64, strip_bytes: strip_bytes as u64 }
+        let in_scratch =
+            Packed { origin: self.packed + operand as u64, strip_bytes: self.blocking.strip_bytes() as u64 };
+        self.prepacked.filter(|_| at.role == Role::Left).unwrap_or(in_scratch).moved(self.format, at.role, at.row, at.k)
     }
 
     /// Packs the columns `ks` of a matrix on the GPU.
@@ -95,18 +98,9 @@ impl<'a> Builder<'a> {
             let whole = View::from(source).moved::<T>(-(to.row as i64), ks.start as i64 - to.k as i64);
             self.unpacked[to.term][to.role as usize] = (whole, source.is_conjugated().into());
         } else {
-            let arguments = PackArguments {
-                source: source.into(),
-                packed: self.address(to),
-                arrivals: self.uncleared.take().unwrap_or(0),
-                rows: source.rows() as i32,
-                depth: ks.len() as i32,
-                first_k: ks.start as i32,
-                structure,
-                role: to.role,
-                conjugate: source.is_conjugated().into(),
-            };
-            self.launch(Lane::Main, Kernel::Pack(arguments));
+            let arguments = PackArguments::new(source, structure, ks, to.role, self.address(to));
+            let arrivals = self.uncleared.take().unwrap_or(0);
+            self.launch(Lane::Main, Kernel::Pack(PackArguments { arrivals, ..arguments }));
         }
     }
 

@@ -17,7 +17,7 @@ mod waves;
 pub use blocking::{Blocking, Limits, Request};
 pub use span::Span;
 
-use super::arguments::{Format, Kernel, Scalar};
+use super::arguments::{Format, Kernel, Packed, Scalar};
 use crate::extension::Divisible;
 use crate::matrix::{self, Precision};
 use crate::problem::{Action, Piece, Problem};
@@ -102,6 +102,17 @@ impl Plan {
             Problem::Triangular(t) if t.action == Action::Multiply => product::plan(builder, &t.into()),
             Problem::Triangular(t) => solve::plan(builder, t),
         }
+    }
+
+    /// The same for a general product, with these tiles in the place of its A.
+    pub fn prepacked<T: matrix::Scalar>(
+        problem: &Problem<'_, T>,
+        a: Packed,
+        blocking: &Blocking,
+        scratch: u64,
+    ) -> Self {
+        let Problem::Product(p) = problem else { unreachable!("only a product has a prepacked operand") };
+        product::plan(builder::Builder::new(blocking, scratch), &product::Sum::from(p).prepacked(a))
     }
 }
 

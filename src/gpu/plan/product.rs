@@ -10,7 +10,7 @@ use std::ops::Range;
 use super::builder::{Builder, Multiplication, Position};
 use super::span::Mask;
 use super::{Lane, Merge, Place, Plan};
-use crate::gpu::arguments::{Role, Structure};
+use crate::gpu::arguments::{Packed, Role, Structure};
 use crate::matrix::{Diag, MatRef, Scalar, Uplo};
 use crate::problem::{Half, Piece, Product, Symmetry, Triangular, chop, clip};
 
@@ -34,6 +34,7 @@ struct Term<'a, T> {
 #[derive(Clone, Copy, PartialEq)]
 enum Left {
     General,
+    Prepacked(Packed),
     Lower(Symmetry),
     Triangular(Diag),
 }
@@ -59,6 +60,11 @@ impl<'a, T: Scalar> From<&'a Triangular<'a, T>> for Sum<'a, T> {
 }
 
 impl<T: Scalar> Sum<'_, T> {
+    /// The same sum, with these tiles in the place of its A.
+    pub fn prepacked(self, tiles: Packed) -> Self {
+        Self { left: Left::Prepacked(tiles), ..self }
+    }
+
     /// Whether a piece, which is a square on C's diagonal or lies on one side of it, is computed.
     fn includes(&self, Piece { rows, cols }: &Piece) -> bool {
         let inside =
@@ -144,6 +150,10 @@ impl<T: Scalar> Turn<'_, '_, '_, T> {
     fn pack_left(&mut self, rows: &Range<usize>) {
         match self.sum.left {
             Left::General => (0..self.sum.terms.len()).for_each(|term| self.pack_stored(term, rows, self.ks.clone())),
+            Left::Prepacked(tiles) => {
+                let format = self.builder.blocking.request.format;
+                self.builder.prepacked = Some(tiles.moved(format, Role::Left, self.block.rows.start, self.ks.start));
+            }
             Left::Triangular(diag) => {
                 let (structure, offset) =
                     if diag == Diag::Unit { (Structure::UnitUpper, 1) } else { (Structure::Upper, 0) };

@@ -1,0 +1,8 @@
+//! Copies between layouts, and fills.
+
+mod copy;
+mod fill;
+mod random;
+
+pub use copy::copy;
+pub use fill::fill;
