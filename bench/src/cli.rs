@@ -58,7 +58,7 @@ For example: dgemm,zgemm:3,11x13x9:NN,NT:row. Each printed case is a pattern.";
 
 /// Times tileblas beside other BLAS libraries, and checks every result.
 #[derive(clap::Parser)]
-#[command(after_help = format!("{SUITES}\n\n{PATTERNS}"))]
+#[command(after_help = format!("{SUITES}\n\n{}\n\n{PATTERNS}", crate::layouts::SUITES))]
 pub struct Options {
     /// Suites and patterns [default: overview, and with a GPU, offload-overview and resident-overview]
     pub work: Vec<String>,
@@ -105,6 +105,9 @@ pub struct Options {
     /// cuBLAS, which includes cuBLASXt
     #[arg(long, value_name = "PATH", default_value = "libcublas.so.13", help_heading = "Libraries")]
     pub cublas: PathBuf,
+    /// cuRAND
+    #[arg(long, value_name = "PATH", default_value = "libcurand.so.10", help_heading = "Libraries")]
+    pub curand: PathBuf,
     /// Keep only these peers
     #[arg(long, value_name = "NAMES", value_delimiter = ',', help_heading = "Libraries")]
     pub only: Vec<String>,

@@ -8,6 +8,7 @@ mod ceiling;
 mod cli;
 mod contender;
 mod floor;
+mod layouts;
 mod mode;
 mod plot;
 mod process;
@@ -53,6 +54,16 @@ fn run(options: &Options) -> Result<()> {
         });
         println!();
     }
+    // Last, since they load libraries into this process.
+    for (name, suite) in
+        options.work.iter().filter_map(|name| Some((name, layouts::suite(name)?))).take_while(|_| has_time())
+    {
+        if let Err(error) = layouts::run(name, suite, options, &mut log) {
+            eprintln!("FAILED: {name}: {error:#}");
+            failures += 1;
+        }
+        println!();
+    }
     println!("{:.1} s{}", start.elapsed().as_secs_f64(), if has_time() { "" } else { ", stopped by --stop-after" });
     ensure!(failures == 0, "the run had {failures} failure(s), shown above");
     Ok(())
@@ -62,11 +73,11 @@ fn suites(options: &Options) -> Result<Vec<Suite>> {
     let names = match options.work.as_slice() {
         [] if worker::cuda::is_present() => vec!["overview", "offload-overview", "resident-overview"],
         [] => vec!["overview"],
-        work => work.iter().map(String::as_str).collect(),
+        work => work.iter().map(String::as_str).filter(|name| layouts::suite(name).is_none()).collect(),
     };
     let mut suites = names.iter().map(|name| Suite::named(name, options)).collect::<Result<Vec<_>>>()?;
     suites.retain(|suite| !suite.cases.is_empty());
-    ensure!(!suites.is_empty(), "the filters leave no case");
+    ensure!(names.is_empty() || !suites.is_empty(), "the filters leave no case");
     Ok(suites)
 }
 

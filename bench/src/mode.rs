@@ -136,7 +136,7 @@ impl Mode {
 }
 
 /// Those of `--peer`, and the usual three from `--peers` or, given neither option, from the loader's path.
-fn cpu_peers(options: &Options) -> Vec<Contender> {
+pub fn cpu_peers(options: &Options) -> Vec<Contender> {
     let directory = options.peers.clone().or_else(|| options.peer.is_empty().then(PathBuf::new));
     let usual = directory.into_iter().flat_map(|directory| {
         let peer = |name, file| Contender::new(name, directory.join(file));

@@ -112,7 +112,8 @@ impl Log {
         Ok(Self { json: options.json.as_ref().map(create).transpose()?, plot: options.plot.clone().zip(Some(vec![])) })
     }
 
-    fn write(&mut self, record: serde_json::Value) -> Result<()> {
+    /// Writes a line of JSON.
+    pub fn write(&mut self, record: serde_json::Value) -> Result<()> {
         Ok(self.json.as_mut().map_or(Ok(()), |file| file.write_all(format!("{record}\n").as_bytes()))?)
     }
 

@@ -76,11 +76,32 @@ impl Gpu {
     /// Allocates a buffer of each size.
     pub fn allocate(&mut self, capacity: &[usize]) -> Result<()> {
         for &bytes in capacity {
-            let mut address = 0;
-            checked!(self.driver, cuMemAlloc_v2(&mut address => *mut u64, bytes => usize));
-            self.buffers.push(address);
+            self.buffers.push(self.reserve(bytes)?);
         }
         Ok(())
+    }
+
+    /// A new allocation.
+    pub fn reserve(&self, bytes: usize) -> Result<u64> {
+        let mut address = 0;
+        checked!(self.driver, cuMemAlloc_v2(&mut address => *mut u64, bytes => usize));
+        Ok(address)
+    }
+
+    /// Queues a copy within the GPU's memory.
+    pub fn copy(&self, from: u64, to: u64, bytes: usize) -> Result<()> {
+        checked!(self.driver, cuMemcpyDtoDAsync_v2(to => u64, from => u64, bytes => usize, self.stream => u64));
+        Ok(())
+    }
+
+    /// The bytes a second that the memory's clock and bus allow.
+    pub fn peak_bandwidth(&self) -> Result<f64> {
+        const ATTRIBUTES: [c_int; 2] = [36, 37];
+        let mut kilohertz_and_bits = [0; 2];
+        for (value, attribute) in kilohertz_and_bits.iter_mut().zip(ATTRIBUTES) {
+            checked!(self.driver, cuDeviceGetAttribute(value => *mut c_int, attribute => c_int, 0 => c_int));
+        }
+        Ok(2e3 / 8.0 * kilohertz_and_bits.map(f64::from).iter().product::<f64>())
     }
 
     /// Where the case's arrays lie: as well aligned as an allocation, but for the case's own offset.
@@ -108,8 +129,7 @@ impl Gpu {
 
     /// Copies bytes to a new allocation.
     pub fn keep(&self, bytes: &[u8]) -> Result<u64> {
-        let mut address = 0;
-        checked!(self.driver, cuMemAlloc_v2(&mut address => *mut u64, bytes.len() => usize));
+        let address = self.reserve(bytes.len())?;
         checked!(self.driver, cuMemcpyHtoD_v2(address => u64, bytes.as_ptr() => *const u8, bytes.len() => usize));
         checked!(self.driver, cuCtxSynchronize());
         Ok(address)
