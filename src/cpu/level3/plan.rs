@@ -163,8 +163,8 @@ impl Plan {
     fn supply_a(&mut self, shape: &Shape, geometry: &Geometry, room: usize) -> Limits {
         let (&Shape { m, n, k, a, .. }, &Geometry { bytes, mr, .. }) = (shape, geometry);
         let is_thin = n <= THIN || m.max(n).max(k) <= SMALL;
-        // Only half of a triangle's columns meet a row, and in place its tiles can start on the diagonal.
         let is_wide = mr * bytes > 64;
+        // Only half of a triangle's columns meet a row, and in place its tiles can start on the diagonal.
         let is_small_triangle =
             shape.is_triangle && n <= if is_wide { 160 } else { 640 / bytes.max(8) } && !a.is_aliased;
         let fits_l1 = ((m + n) * k + m * n) * bytes <= L1_BYTES;
@@ -184,11 +184,13 @@ impl Plan {
             self.packs_a = true;
             (mr.max(L1_BYTES / 4 / bytes / k), STACK_BYTES * 3 / 4 / bytes / mr)
         } else {
-            // A stays in L2. A deeper block would visit C less often, but be lower and so visit B more often.
             // A few shallow tiles down a column would be over before the call that starts them.
             let is_low = m <= THIN && k <= THIN && !shape.b.is_half;
             (self.packs_a, self.direction) = (true, if is_low { Direction::Across } else { Direction::Down });
-            (m, if is_wide { 384 } else { 256 })
+            // A stays in L2. A deeper block would visit C less often, but be lower and so visit B more often.
+            // A panel of B that is read across its columns takes whole lines of L1, and must stay there.
+            let is_b_scattered = !shape.b.along && !shape.b.is_half && m.min(n) < 2 * SMALL && bytes > 4;
+            (m, if is_wide { 384 } else { 256 >> usize::from(is_b_scattered) })
         };
         // The rows of tiles that cross a shallow block find its B and C in L1.
         let is_revisited = self.direction == Direction::Across && m > mr && k <= THIN && !shape.is_triangle;
