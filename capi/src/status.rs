@@ -47,7 +47,7 @@ const ARGUMENTS: [&str; 35] = [
 ];
 
 /// The cause of status 1, 2 and so on.
-const CAUSES: [GpuError; 10] = [
+const CAUSES: [GpuError; 11] = [
     GpuError::NoKernels,
     GpuError::NoDriver,
     GpuError::OldDriver,
@@ -58,6 +58,7 @@ const CAUSES: [GpuError; 10] = [
     GpuError::OutOfMemory,
     GpuError::HostPointer,
     GpuError::SeveralDevices,
+    GpuError::NoExtensionKernels,
 ];
 
 /// Added to any other error of the driver, all of which are below it.

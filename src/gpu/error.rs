@@ -36,6 +36,9 @@ pub enum GpuError {
     /// The operands are spread over several GPUs, or over the host and a context other than the primary one.
     #[error("the operands are on different GPUs or in different contexts")]
     SeveralDevices,
+    /// The driver could not compile them, or not in time. Level 3 does not depend on them.
+    #[error("the driver did not load the kernels for batches and narrow products")]
+    NoExtensionKernels,
     /// Any other error of the driver.
     #[error("the CUDA driver failed with {0:?}")]
     Driver(CUresult),

@@ -186,6 +186,7 @@ impl<Launch> Launcher<Launch> for Simulator<'_> {
 
 impl Device for Simulator<'_> {
     unsafe fn upload(&mut self, from: &Span, to: u64) -> Result<(), GpuError> {
+        assert!(from.runs == 1 || from.pitch >= from.run_bytes(), "CUDA refuses runs that overlap");
         self.queue(Lane::Up, Work::Copy { from: *from, to: to as usize })
     }
 

@@ -3,7 +3,7 @@
 //! That thread has a full stack and blocked signals, which the driver's threads inherit.
 
 use std::sync::atomic::AtomicBool;
-use std::sync::atomic::Ordering::{AcqRel, Acquire};
+use std::sync::atomic::Ordering::{AcqRel, Acquire, Release};
 use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 
@@ -78,8 +78,11 @@ pub fn start_and_wait() {
 
 /// Loads the extensions' kernels on a thread like the start's, since the driver may have to compile them.
 pub(super) fn load_extensions(card: &'static Card) -> Result<(), GpuError> {
+    static HAS_FAILED: AtomicBool = AtomicBool::new(false);
     if card.has_extension_kernels() {
         return Ok(());
+    } else if HAS_FAILED.load(Acquire) {
+        return Err(GpuError::NoExtensionKernels);
     }
     let outcome = Arc::new(OnceLock::new());
     let theirs = Arc::clone(&outcome);
@@ -87,7 +90,13 @@ pub(super) fn load_extensions(card: &'static Card) -> Result<(), GpuError> {
     if threads::spawn("tileblas-gpu", load).is_ok() {
         wait_for(|| outcome.get().is_some());
     }
-    outcome.get().copied().unwrap_or(Err(GpuError::NotStarted))
+    match outcome.get() {
+        Some(&outcome @ (Ok(()) | Err(GpuError::OutOfMemory | GpuError::Exiting))) => outcome,
+        _ => {
+            HAS_FAILED.store(true, Release);
+            Err(GpuError::NoExtensionKernels)
+        }
+    }
 }
 
 /// Whether the thread was `done` in time. It needs the loader's lock, which a caller inside a constructor holds.

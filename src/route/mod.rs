@@ -171,8 +171,8 @@ fn on_gpu(gpu: &Gpu, problem: impl Work, reason: Reason) -> (Route, Reason) {
     let Some((problem, Unfinished { cause, pieces })) = problem.offload(gpu.card) else {
         return (Route::Gpu, reason);
     };
-    // Memory may come free. Most other errors poison the context.
-    if cause != GpuError::OutOfMemory {
+    // Memory may come free, and Level 3 has its own kernels. Most other errors poison the context.
+    if !matches!(cause, GpuError::OutOfMemory | GpuError::NoExtensionKernels) {
         gpu::give_up(cause);
     }
     warn(cause);

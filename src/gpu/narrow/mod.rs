@@ -67,6 +67,11 @@ impl<In: Copy, Out: Copy> Product<'_, In, Out> {
         if self.session.card.best == Units::Tensor && depth > 0 && (suits_bytes || !Self::OF_BYTES) {
             return self.in_pieces();
         }
+        self.without_scratch()
+    }
+
+    /// The way of every GPU.
+    fn without_scratch(&self) -> Result<(), GpuError> {
         let arguments = self.arguments(TILE);
         let grid = Grid { blocks: [arguments.product.jobs as usize, 1], threads: 256, shared_bytes: 0 };
         // SAFETY: the arguments name only the operands.
@@ -106,7 +111,7 @@ impl<In: Copy, Out: Copy> Product<'_, In, Out> {
         })
     }
 
-    /// Halves the output until its scratch can be had. The sums are the same however it is cut.
+    /// Halves the output until its scratch can be had, or Hopper's tiles would be part empty.
     fn in_pieces(self) -> Result<(), GpuError> {
         let needs = self.needs().map(|[copy, terms]| copy + terms);
         let bytes = needs[0] + needs[1];
@@ -118,8 +123,8 @@ impl<In: Copy, Out: Copy> Product<'_, In, Out> {
         let (factor, rows) = (self.factors[side], self.factors[side].rows());
         // Both halves stay as aligned as the whole.
         let middle = (rows / 2).next_multiple_of(16);
-        if rows <= 16 {
-            return Err(GpuError::OutOfMemory);
+        if rows <= PAIR_SIDE {
+            return self.without_scratch();
         }
         [0..middle, middle..rows].into_iter().try_for_each(|part| {
             let (mut half, mut ranges) = (self, [0..self.out.rows(), 0..self.out.cols()]);

@@ -120,9 +120,10 @@ impl<Launch> Schedule<Launch> {
     /// Plans uploads from memory of this kind.
     pub fn send(&mut self, transfers: impl Iterator<Item = Transfer>, place: Place) {
         for transfer @ Transfer { host, .. } in transfers {
-            // The copy engine would read past a triangle, and takes one pitch, below 2 GiB.
-            let direct =
-                place == Place::Pinned && host.mask.is_none() && host.gap == 0 && host.pitch <= i32::MAX as usize;
+            // The copy engine would read past a triangle. It takes one pitch, below 2 GiB, and no runs that overlap.
+            let has_pitch = host.gap == 0 && host.pitch <= i32::MAX as usize;
+            let are_apart = host.runs == 1 || host.pitch >= host.run_bytes();
+            let direct = place == Place::Pinned && host.mask.is_none() && has_pitch && are_apart;
             self.plan.uploads.push(self.op(Lane::Up, Transfer { direct, ..transfer }));
         }
     }
