@@ -129,6 +129,9 @@ fn print(routine: &[u8], position: i64, culprit: Option<(Language, Refusal)>) {
         Some((Language::Fortran, Refusal::Argument(Named { name, value }))) if is_option(name) => {
             format!(" ({name} = '{}')", letter(value).escape_ascii())
         }
+        Some((_, Refusal::Argument(Named { name: name @ ("low" | "high" | "mean" | "deviation"), value }))) => {
+            format!(" ({name} = {:?})", f64::from_bits(value as u64))
+        }
         Some((_, Refusal::Argument(Named { name, value }))) => format!(" ({name} = {value})"),
         Some((_, Refusal::Gpu(_))) => return,
         None => String::new(),

@@ -41,11 +41,17 @@ impl Described {
         let order = order.check(self.names[1], |_| true)?;
         let block = [named(2, layout.block_rows.into()).at_least(1)?, named(3, layout.block_cols.into()).at_least(1)?];
         let (tiling, ld) = (Tiling { order, block }, named(4, layout.ld));
-        let found = match ld.at_least(0)? {
-            0 => tiling.packed(rows, cols),
-            ld => tiling.with_ld(rows, cols, ld),
+        let is_addressable = |found: &MatrixLayout| found.capacity() <= isize::MAX as usize / size_of::<T>();
+        let too_large = match block {
+            [1, 1] => Named { name: "rows", value: rows as isize },
+            [down, across] if down >= across => named(2, down as i64),
+            [_, across] => named(3, across as i64),
         };
-        found.ok().filter(|found| found.capacity() <= isize::MAX as usize / size_of::<T>()).ok_or(Refusal::Argument(ld))
+        let packed = tiling.packed(rows, cols).ok().filter(is_addressable).ok_or(Refusal::Argument(too_large))?;
+        match ld.at_least(0)? {
+            0 => Ok(packed),
+            given => tiling.with_ld(rows, cols, given).ok().filter(is_addressable).ok_or(Refusal::Argument(ld)),
+        }
     }
 
     unsafe fn input<T: Scalar>(self, rows: usize, cols: usize, a: *const T) -> Result<TiledRef<'static, T>, Refusal> {
@@ -98,7 +104,8 @@ fn kept(fraction_bits: Named) -> Result<Option<u32>, Refusal> {
     Ok(fraction_bits.require(fraction_bits.value <= 64)?.try_into().ok())
 }
 
-/// A random fill, which blames the first of its two numbers if that is not finite, and else the second.
+/// A random fill, which blames the first of its two numbers if that is not finite, and else the second. The
+/// value that it reports is that number's bits.
 fn draw<T: Scalar, B: Target>(
     on: On<B>,
     fill: Fill<T>,
@@ -107,7 +114,7 @@ fn draw<T: Scalar, B: Target>(
 ) -> Result<B::Out<()>, Refusal> {
     let (name, value) = if <T::Real as tileblas::Real>::from_f64(first.1).into().is_finite() { second } else { first };
     match on.fill(fill, a) {
-        Err(Error::Impossible(_)) => Err(Refusal::Argument(Named { name, value: value as isize })),
+        Err(Error::Impossible(_)) => Err(Refusal::Argument(Named { name, value: value.to_bits() as isize })),
         outcome => Ok(outcome?),
     }
 }
@@ -164,14 +171,14 @@ routines! {
         draw(on, fill, layout.output(rows, cols, a)?, [("mean", mean), ("deviation", deviation)])?
     }
 
-    /// The diagonal of A = x, and the rest stays
+    /// The diagonal of A = x, and the rest stays. incx is at least 1
     fn copy_diagonal_in<Scalar> [s scopy_diagonal_in, d dcopy_diagonal_in, c ccopy_diagonal_in, z zcopy_diagonal_in](
         rows: Size, cols: Size, x: In, incx: Stride, a: Out, layout: Tiling,
     ) -> Nothing, for [own own_cuda] |on| {
         on.copy_diagonal_in(TensorRef::from_raw(x, diagonal(rows, cols, incx)?)?, layout.output(rows, cols, a)?)?
     }
 
-    /// x = the diagonal of A
+    /// x = the diagonal of A. incx is at least 1
     fn copy_diagonal_out<Scalar>
     [s scopy_diagonal_out, d dcopy_diagonal_out, c ccopy_diagonal_out, z zcopy_diagonal_out](
         rows: Size, cols: Size, a: In, layout: Tiling, x: Out, incx: Stride,

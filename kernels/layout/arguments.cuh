@@ -46,7 +46,7 @@ struct CopyArguments {
     int64_t only_diagonal;
 };
 
-enum class Rule : int64_t { Constant, OffDiagonal, OnlyDiagonal, Linear, Uniform, Gaussian };
+enum class Rule : int64_t { Constant, OffDiagonal, OnlyDiagonal, Linear, Sequential, Uniform, Gaussian };
 
 using RoundKeys = uint32_t[10][2];
 

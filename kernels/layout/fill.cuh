@@ -142,13 +142,15 @@ template <class Part, int PARTS> __device__ void fill_regularly(const FillArgume
         if (n < min(args.plane.axes[0].len, args.plane.axes[1].len)) args.plane.at<T>(n, n) = value;
         return;
     }
+    const uint64_t ahead = recipe.rule == Rule::Sequential ? args.plane.axes[1].len : 0;
     each_square<T, false>(args, [&](Corner corner, T(&square)[2][2]) {
         const auto &[start, down, across] = recipe.terms;
 #pragma unroll
         for (int n = 0; n < 4 * PARTS; n++) {
             const int row = n / PARTS / 2, col = n / PARTS % 2, p = n % PARTS;
             const double left = times_plus(double(corner.i) + row, down[p], start[p]);
-            convert(times_plus(double(corner.j) + col, across[p], left), square[row][col].parts[p]);
+            const double steps = double((corner.i + row) * ahead + corner.j + col);
+            convert(times_plus(steps, across[p], left), square[row][col].parts[p]);
         }
     });
 }

@@ -40,7 +40,7 @@ impl<B: Target> On<B> {
         fill: Fill<T>,
         view: View<T, S, Exclusive<'_>>,
     ) -> Result<B::Out<()>, Error> {
-        let recipes = fill.recipes(view.sizes().as_ref().last().map_or(1, |&cols| cols))?;
+        let recipes = fill.recipes()?;
         if view.is_empty() {
             return Ok(self.0.done());
         }

@@ -143,7 +143,7 @@ pub unsafe fn enqueue_fill(
             ((Family::ConstantRuns, 0), chunks * starts.len)
         }
         Rule::OnlyDiagonal => ((Family::Regular, of), rows.min(cols).div_ceil(THREADS)),
-        Rule::Constant | Rule::OffDiagonal | Rule::Linear => ((Family::Regular, of), blocks),
+        Rule::Constant | Rule::OffDiagonal | Rule::Linear | Rule::Sequential => ((Family::Regular, of), blocks),
         Rule::Uniform => ((Family::Uniform, of), blocks),
         Rule::Gaussian => ((Family::Gaussian, of), blocks),
     };

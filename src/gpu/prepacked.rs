@@ -139,6 +139,7 @@ fn make<T: Scalar>(
     tiles: Packed,
 ) -> Result<(), GpuError> {
     let height = staging.slot_bytes / (width * size_of::<T>()) / (height * TILE) * (height * TILE);
+    assert!(height > 0, "a slot holds a grain of every instruction set's panels");
     // SAFETY: the stream is one of this context's.
     let landing =
         unsafe { Loan::take(context, &card.pool, streams.stream(Lane::Main), height.min(m) * width * size_of::<T>()) }?;

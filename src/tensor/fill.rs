@@ -54,6 +54,7 @@ pub enum Rule {
     OffDiagonal,
     OnlyDiagonal,
     Linear,
+    Sequential,
     Uniform,
     Gaussian,
 }
@@ -79,28 +80,36 @@ pub struct Recipe {
 }
 
 impl<T: Element> Fill<T> {
-    /// The passes over a matrix of so many columns, in their order.
-    pub(crate) fn recipes(self, cols: usize) -> Result<[Option<Recipe>; 2], Error> {
+    /// The passes over a matrix, in their order.
+    pub(crate) fn recipes(self) -> Result<[Option<Recipe>; 2], Error> {
         let linear = |terms| Recipe { rule: Rule::Linear, terms, ..Recipe::default() };
         let only = match self {
             Self::Constant(value) => constant(Rule::Constant, value),
             Self::OnlyDiagonal(value) => constant(Rule::OnlyDiagonal, value),
             Self::OffDiagonal(value) => constant(Rule::OffDiagonal, value),
             Self::Identity => {
-                return Self::Diagonal { on: T::rounded(1.0, 0.0), off: T::rounded(0.0, 0.0) }.recipes(cols);
+                return Self::Diagonal { on: T::rounded(1.0, 0.0), off: T::rounded(0.0, 0.0) }.recipes();
             }
             Self::Diagonal { on, off } => {
                 return Ok([constant(Rule::Constant, off), constant(Rule::OnlyDiagonal, on)].map(Some));
             }
             Self::Linear { start, per_row, per_col } => linear([start, per_row, per_col].map(T::to_parts)),
             Self::Sequential { start, step } => {
-                linear([start.to_parts(), step.to_parts().map(|part| part * cols as f64), step.to_parts()])
+                Recipe { rule: Rule::Sequential, ..linear([start.to_parts(), [0.0; 2], step.to_parts()]) }
             }
             Self::Uniform { low, high, seed, fraction_bits } => {
                 let [low, high] = [low, high].map(|bound| drawable(T::TYPE, bound));
                 let below = if T::TYPE.is_double() { high.next_down() } else { (high as f32).next_down().into() };
-                let recipe = random(T::TYPE, Rule::Uniform, [low, high - low], seed, fraction_bits)?;
-                Recipe { most: below.max(low), ..recipe }
+                let from = |low: f64| random(T::TYPE, Rule::Uniform, [low, high - low], seed, fraction_bits);
+                // Numbers are rounded down to the grid, so they are drawn from its first point in the range.
+                let recipe = from(low)?;
+                let first = Some((low * recipe.grid).ceil() * recipe.step)
+                    .filter(|first| recipe.grid > 0.0 && first.is_finite());
+                let first = first.unwrap_or(low);
+                if first > low && first >= high {
+                    return Err(Error::Impossible("no number from low to high has so few fractional bits"));
+                }
+                Recipe { most: below.max(low), ..from(first)? }
             }
             Self::Gaussian { mean, deviation, seed, fraction_bits } => {
                 random(T::TYPE, Rule::Gaussian, [mean, deviation], seed, fraction_bits)?

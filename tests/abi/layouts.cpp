@@ -70,6 +70,7 @@ SCENARIO(a_bad_argument_is_named_and_changes_nothing) {
         {{CBLAS_LAYOUT(0), 1, 1, 0}, "order"},     {{CblasRowMajor, 0, 1, 0}, "block_rows"},
         {{CblasRowMajor, 1, -1, 0}, "block_cols"}, {{CblasRowMajor, 1, 1, 1}, "ld"},
         {{CblasRowMajor, 1, 1, -2}, "ld"},         {{CblasRowMajor, 1, 1, INT64_MAX / 4}, "ld"},
+        {{CblasRowMajor, INT_MAX, INT_MAX, 0}, "block_rows"},
     };
     for (const auto &[layout, field] : bad) {
         tileblas_drelayout(2, 2, a.data(), &ROWS, b.data(), &layout);

@@ -46,6 +46,15 @@ fn each_writes_its_formula() {
     assert_eq!(filled(start, [5, 7], Fill::Sequential { start, step }), expected);
     assert_eq!(filled(f16::MAX, [1, 2], Fill::Identity), [f16::ONE, f16::ZERO]);
     assert_eq!(filled(0u8, [1, 3], Fill::Sequential { start: 100, step: 100 }), [100, 200, 255]);
+    let tenths: Vec<_> = (0..30).map(|n| f64::from(n) * 0.1).collect();
+    assert_eq!(filled(9.0, [10, 3], Fill::Sequential { start: 0.0, step: 0.1 }), tenths);
+}
+
+#[test]
+fn rounding_keeps_uniform_numbers_in_their_range() {
+    let halves = Fill::Uniform { low: 0.3, high: 0.9, seed: 1, fraction_bits: Some(1) };
+    assert_eq!(filled(9.0, [9, 9], halves), [0.5; 81]);
+    assert_eq!(filled(9, [9, 9], Fill::Uniform { low: 0.5, high: 1.5, seed: 1, fraction_bits: None }), [1; 81]);
 }
 
 #[test]

@@ -88,17 +88,17 @@ unsafe fn by_squares<T>(
     }
 }
 
-/// The 2×2 elements from `(i, j)`, row by row, in a matrix of so many columns. A counter's numbers fill one such square.
+/// The 2×2 elements from `(i, j)`, row by row, in a matrix of so many columns: what one counter's numbers fill.
 #[inline(always)]
 fn square<T: Element>(recipe: &Recipe, i: usize, j: usize, cols: usize) -> [T; 4] {
     let (parts, index) = (T::TYPE.parts(), (i / 2 * cols.div_ceil(2) + j / 2) as u64);
     let mut numbers = [0.0; 8];
     match recipe.rule {
-        Rule::Linear => {
-            let [start, down, across] = recipe.terms;
+        Rule::Linear | Rule::Sequential => {
+            let ([start, down, across], ahead) = (recipe.terms, if recipe.rule == Rule::Sequential { cols } else { 0 });
             for (n, number) in numbers[..4 * parts].iter_mut().enumerate() {
                 let (row, col, p) = (i + n / parts / 2, j + n / parts % 2, n % parts);
-                *number = col as f64 * across[p] + (row as f64 * down[p] + start[p]);
+                *number = (row * ahead + col) as f64 * across[p] + (row as f64 * down[p] + start[p]);
             }
         }
         _ if T::TYPE.is_double() => draw::<f64>(recipe, index, &mut numbers[..4 * parts]),
