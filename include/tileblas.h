@@ -465,49 +465,49 @@ void tileblas_zfill_gaussian(int rows, int cols, double mean, double deviation, 
 // Queues tileblas_zfill_gaussian on a stream, for arrays in GPU memory. 0 is success
 int tileblas_cuda_zfill_gaussian(void *stream, int rows, int cols, double mean, double deviation, uint64_t seed, int fraction_bits, void *a, const struct tileblas_layout *layout);
 
-// The diagonal of A = x, and the rest stays
+// The diagonal of A = x, and the rest stays. incx is at least 1
 void tileblas_scopy_diagonal_in(int rows, int cols, const float *x, int incx, float *a, const struct tileblas_layout *layout);
 
 // Queues tileblas_scopy_diagonal_in on a stream, for arrays in GPU memory. 0 is success
 int tileblas_cuda_scopy_diagonal_in(void *stream, int rows, int cols, const float *x, int incx, float *a, const struct tileblas_layout *layout);
 
-// The diagonal of A = x, and the rest stays
+// The diagonal of A = x, and the rest stays. incx is at least 1
 void tileblas_dcopy_diagonal_in(int rows, int cols, const double *x, int incx, double *a, const struct tileblas_layout *layout);
 
 // Queues tileblas_dcopy_diagonal_in on a stream, for arrays in GPU memory. 0 is success
 int tileblas_cuda_dcopy_diagonal_in(void *stream, int rows, int cols, const double *x, int incx, double *a, const struct tileblas_layout *layout);
 
-// The diagonal of A = x, and the rest stays
+// The diagonal of A = x, and the rest stays. incx is at least 1
 void tileblas_ccopy_diagonal_in(int rows, int cols, const void *x, int incx, void *a, const struct tileblas_layout *layout);
 
 // Queues tileblas_ccopy_diagonal_in on a stream, for arrays in GPU memory. 0 is success
 int tileblas_cuda_ccopy_diagonal_in(void *stream, int rows, int cols, const void *x, int incx, void *a, const struct tileblas_layout *layout);
 
-// The diagonal of A = x, and the rest stays
+// The diagonal of A = x, and the rest stays. incx is at least 1
 void tileblas_zcopy_diagonal_in(int rows, int cols, const void *x, int incx, void *a, const struct tileblas_layout *layout);
 
 // Queues tileblas_zcopy_diagonal_in on a stream, for arrays in GPU memory. 0 is success
 int tileblas_cuda_zcopy_diagonal_in(void *stream, int rows, int cols, const void *x, int incx, void *a, const struct tileblas_layout *layout);
 
-// x = the diagonal of A
+// x = the diagonal of A. incx is at least 1
 void tileblas_scopy_diagonal_out(int rows, int cols, const float *a, const struct tileblas_layout *layout, float *x, int incx);
 
 // Queues tileblas_scopy_diagonal_out on a stream, for arrays in GPU memory. 0 is success
 int tileblas_cuda_scopy_diagonal_out(void *stream, int rows, int cols, const float *a, const struct tileblas_layout *layout, float *x, int incx);
 
-// x = the diagonal of A
+// x = the diagonal of A. incx is at least 1
 void tileblas_dcopy_diagonal_out(int rows, int cols, const double *a, const struct tileblas_layout *layout, double *x, int incx);
 
 // Queues tileblas_dcopy_diagonal_out on a stream, for arrays in GPU memory. 0 is success
 int tileblas_cuda_dcopy_diagonal_out(void *stream, int rows, int cols, const double *a, const struct tileblas_layout *layout, double *x, int incx);
 
-// x = the diagonal of A
+// x = the diagonal of A. incx is at least 1
 void tileblas_ccopy_diagonal_out(int rows, int cols, const void *a, const struct tileblas_layout *layout, void *x, int incx);
 
 // Queues tileblas_ccopy_diagonal_out on a stream, for arrays in GPU memory. 0 is success
 int tileblas_cuda_ccopy_diagonal_out(void *stream, int rows, int cols, const void *a, const struct tileblas_layout *layout, void *x, int incx);
 
-// x = the diagonal of A
+// x = the diagonal of A. incx is at least 1
 void tileblas_zcopy_diagonal_out(int rows, int cols, const void *a, const struct tileblas_layout *layout, void *x, int incx);
 
 // Queues tileblas_zcopy_diagonal_out on a stream, for arrays in GPU memory. 0 is success

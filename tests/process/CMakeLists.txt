@@ -18,6 +18,7 @@ endforeach()
 
 scenario_program(scarcity tileblas::tileblas)
 scenarios(scarcity no_workers small_calls_take_nothing scratch_is_bounded)
+scenario(scarcity scratch_is_bounded VARIANT one_thread ENVIRONMENT TILEBLAS_NUM_THREADS=1)
 
 scenario_program(openmp tileblas::tileblas OpenMP::OpenMP_CXX)
 scenarios(openmp one_thread_inside_a_region)

@@ -63,5 +63,7 @@ SCENARIO(scratch_is_bounded) {
         cblas_dgemm(CblasColMajor, CblasTrans, CblasTrans, m, n, k, 1, a.data(), k, a.data(), n, 0, c.data(), m);
         REQUIRE(std::count(c.begin(), c.begin() + m * n, k) == m * n);
     }
-    REQUIRE(process_status("VmHWM") - before < 16 << 10);
+    // One thread stays under 16 MiB. A team has a second buffer for B, and each further member a block of A.
+    const int threads = tileblas_get_num_threads();
+    REQUIRE(process_status("VmHWM") - before < (threads == 1 ? 16 : 16 + 2 * threads + 1) << 10);
 }
