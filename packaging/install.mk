@@ -34,7 +34,7 @@ uninstall:
 	rm -rf "$(root)/include/tileblas" "$(lib)/cmake/tileblas"
 
 DIST := $(BUILD)/dist
-MANUAL := $(wildcard README.md LICENSE CHANGELOG.md docs/*.md)
+MANUAL := $(wildcard README.md LICENSE CHANGELOG.md docs/*)
 STAGE := $(BUILD)/stage
 TARBALL := tileblas-$(VERSION)-$(shell uname -m)-linux
 
