@@ -9,7 +9,7 @@ use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 pub const STACK_BYTES: usize = 28 << 10;
 /// Scratch starts on a cache line.
 const LINE: usize = 64;
-const HUGE_PAGE: usize = 2 << 20;
+pub const HUGE_PAGE: usize = 2 << 20;
 
 /// [`STACK_BYTES`] of scratch.
 #[repr(align(64))]

@@ -261,7 +261,7 @@ pub trait Vector: Copy + Send + Sync + 'static {
     }
 }
 
-/// One round of a transpose, between the rows that are `distance` apart.
+/// Loads vectors that lie `stride` elements apart, all of which must be readable.
 #[inline(always)]
 pub(super) unsafe fn load_rows<V: Vector>(mut source: *const V::Elem, stride: isize, rows: &mut [V]) {
     for row in rows {
@@ -271,6 +271,7 @@ pub(super) unsafe fn load_rows<V: Vector>(mut source: *const V::Elem, stride: is
     }
 }
 
+/// One round of a transpose, between the rows that are `distance` apart.
 #[inline(always)]
 pub(super) fn exchange_rows<V: Vector>(rows: &mut [V], parts: usize, distance: usize) {
     if distance * parts < V::LANES {

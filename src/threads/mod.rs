@@ -30,6 +30,12 @@ pub fn available() -> usize {
     limit()
 }
 
+/// The team for work that can keep `useful` threads busy. Work for one thread does not pay for [`available`].
+#[inline]
+pub fn at_most(useful: usize) -> usize {
+    if useful > 1 { useful.min(available()) } else { 1 }
+}
+
 /// The most threads that the settings and the machine allow a call from this thread.
 pub fn limit() -> usize {
     settings::overrides::threads()
@@ -70,9 +76,8 @@ pub fn each_part(size: usize, parts: u8, body: &(impl Fn(usize, usize) + Sync)) 
 /// Runs each of `0..tasks` once, started in that order, on at most `max_threads` threads.
 #[inline]
 pub fn for_each(tasks: usize, max_threads: usize, task: impl Fn(usize) + Sync) {
-    let wanted = tasks.min(max_threads);
     let next = AtomicUsize::new(0);
-    team(if wanted > 1 { wanted.min(available()) } else { 1 }, &|_| {
+    team(at_most(tasks.min(max_threads)), &|_| {
         std::iter::repeat_with(|| next.fetch_add(1, Relaxed)).take_while(|&claimed| claimed < tasks).for_each(&task);
     });
 }

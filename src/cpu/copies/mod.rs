@@ -15,7 +15,7 @@ use crate::threads;
 pub fn team_for(bytes: usize) -> usize {
     /// A few microseconds' worth.
     const THREAD_BYTES: usize = 128 << 10;
-    if bytes / THREAD_BYTES > 1 { threads::available().min(bytes / THREAD_BYTES) } else { 1 }
+    threads::at_most(bytes / THREAD_BYTES)
 }
 
 /// `C ← α A + β C`, for matrices of one shape. A zero α or β keeps its matrix from being read.

@@ -50,7 +50,7 @@ pub struct Solves<'a, T> {
 pub fn share(Shape { precision, m, n, k, .. }: Shape, len: usize, compute: &(dyn Fn(Range<usize>) + Sync)) {
     let cycles = (m * precision.bytes()).div_ceil(64) * n * (k * precision.parts() / 2 + 2) + 20;
     let useful = plan::useful_threads(cycles.saturating_mul(len)).min(len);
-    let team = if useful > 1 { useful.min(threads::available()) } else { 1 };
+    let team = threads::at_most(useful);
     threads::each_member(team, &|member| compute(part(&(0..len), 1, team, member)));
 }
 

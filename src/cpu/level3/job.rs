@@ -41,6 +41,12 @@ impl<'a, T: Scalar> Job<'a, T> {
         (self.c.rows(), self.c.cols(), self.a.view.cols())
     }
 
+    /// Whether C is a Hermitian triangle.
+    #[inline(always)]
+    pub fn is_hermitian(&self) -> bool {
+        self.half.is_some_and(|half| half.symmetry == Symmetry::Hermitian)
+    }
+
     #[inline(always)]
     pub fn transposed(&self) -> Self {
         let half = self.half.map(|half| Half { uplo: half.uplo.flipped(), ..half });
@@ -63,7 +69,7 @@ impl<'a, T: Scalar> Job<'a, T> {
     /// What adds the second term of a rank-2k update, after the first. The drivers compute only a job's first term.
     #[inline(always)]
     pub fn second_term(&self) -> Self {
-        let is_hermitian = self.half.is_some_and(|half| half.symmetry == Symmetry::Hermitian);
+        let is_hermitian = self.is_hermitian();
         let image = |view: MatRef<'a, T>| Factor::general(view.conjugated_if(is_hermitian));
         let (a, b) = (image(self.b.view), image(self.a.view));
         Self {
@@ -97,7 +103,7 @@ impl<'a, T: Scalar> Job<'a, T> {
     #[inline(always)]
     pub unsafe fn merge(&self, rows: &Range<usize>, cols: &Range<usize>, beta: T, term: impl Fn(usize, usize) -> T) {
         let c = self.c;
-        let is_hermitian = T::IS_COMPLEX && self.half.is_some_and(|half| half.symmetry == Symmetry::Hermitian);
+        let is_hermitian = T::IS_COMPLEX && self.is_hermitian();
         for j in cols.clone() {
             let live = self.rows_meeting(rows, &(j..j + 1));
             // A Hermitian diagonal is cleared before, when it could raise a flag, as well as after.

@@ -17,7 +17,7 @@ use super::plan::useful_threads;
 use super::split::{Grid, blocks, even_block};
 use super::sweep::{Direction, Sweep};
 use crate::cpu::copies::team_for;
-use crate::cpu::scratch;
+use crate::cpu::scratch::{self, HUGE_PAGE};
 use crate::error::Error;
 use crate::matrix::{Layout, MatRef, Scalar};
 use crate::tensor::{MatrixLayout, TiledRef, Tiling};
@@ -27,7 +27,6 @@ use crate::threads;
 const DEPTH: (usize, usize) = (256, 32);
 /// The columns of a block of C that is summed in scratch: enough to repay packing the other factor, and whole panels.
 const BUFFERED: usize = 480;
-const HUGE_PAGE: usize = 2 << 20;
 
 /// An m×k matrix in a block-linear layout, whose blocks are the kernels' panels.
 pub struct PackedPanels<T: 'static> {
@@ -112,7 +111,7 @@ pub unsafe fn multiply<T: Scalar>(&mut Columns { ref job, b, ref cols }: &mut Co
     let first = cols.end.min(cols.start.next_multiple_of(geometry.nr));
     let size = (m, cols.end - first);
     let useful = useful_threads(Shape { n: size.1, ..Shape::of(job) }.cycles(geometry));
-    let team = if useful > 1 { useful.min(threads::available()) } else { 1 };
+    let team = threads::at_most(useful);
     let grid = Grid::new((size.0, size.1.max(1), k), team, 2, geometry.lanes, geometry);
     // SAFETY: the caller's promise, and the cells are disjoint.
     unsafe {

@@ -16,7 +16,7 @@ use crate::cpu::lanes::Strided;
 use crate::cpu::level1::map;
 use crate::cpu::scratch::{Mapping, STACK_BYTES, Stack};
 use crate::matrix::{Layout, MatRef, Scalar, Uplo};
-use crate::problem::{Half, Symmetry};
+use crate::problem::Half;
 use crate::threads;
 
 /// Computes an upright job.
@@ -48,7 +48,7 @@ pub unsafe fn run<T: Scalar>(job: &Job<'_, T>) {
                 form => {
                     let useful =
                         if m.max(n).max(k) <= SMALL { 1 } else { plan::useful_threads(shape.cycles(geometry)) };
-                    in_form(job, kernels, form, None, if useful > 1 { useful.min(threads::available()) } else { 1 });
+                    in_form(job, kernels, form, None, threads::at_most(useful));
                 }
             },
         }
@@ -108,7 +108,7 @@ unsafe fn few_dots<T: Scalar>(job: &Job<'_, T>, kernels: &Kernels<T>) {
 #[inline(never)]
 unsafe fn scale<T: Scalar>(job: &Job<'_, T>) {
     let (m, n, _) = job.size();
-    let is_hermitian = job.half.is_some_and(|half| half.symmetry == Symmetry::Hermitian);
+    let is_hermitian = job.is_hermitian();
     for j in 0..n {
         let rows = job.rows_meeting(&(0..m), &(j..j + 1));
         let start = job.c.ptr_at(if job.c.row_stride() < 0 { rows.end - 1 } else { rows.start }, j).cast_mut();
@@ -144,8 +144,7 @@ unsafe fn as_one_pass<T: Scalar>(job: &Job<'_, T>, kernels: &Kernels<T>) -> bool
     }
     let Some(scratch) = Mapping::take(bytes) else { return false };
     // α A Bᴴ + ᾱ B Aᴴ is [αA B] [B αA]ᴴ, and both factors are parts of [αA B αA].
-    let (start, is_hermitian) =
-        (scratch.start().cast::<T>(), job.half.is_some_and(|half| half.symmetry == Symmetry::Hermitian));
+    let (start, is_hermitian) = (scratch.start().cast::<T>(), job.is_hermitian());
     // SAFETY: the caller's promise. The scratch holds the three copies, and only what was written is used.
     unsafe {
         Packing::panels(kernels, start, ld, k).copy(job.a.view, 0..n, 0..k);

@@ -147,7 +147,7 @@ fn each_line(lines: usize, words: usize, body: impl Fn(usize) + Sync) {
         }
     }
     let useful = (lines * words / THREAD_WORDS).min(lines);
-    let team = if useful > 1 { useful.min(threads::available()) } else { 1 };
+    let team = threads::at_most(useful);
     threads::each_member(team, &|member| simd::dispatch(Lines(part(&(0..lines), 1, team, member), &body)));
 }
 

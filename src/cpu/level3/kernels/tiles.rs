@@ -125,7 +125,7 @@ pub unsafe fn packed<V: Vector<Elem = T::Real>, T: Scalar>(tiles: &Tiles<T>) {
 
 /// Every function here needs the promises of [`Tiles`].
 impl<V: Vector<Elem = T::Real>, T: Scalar, const MV: usize, const NR: usize> Sums<V, T, MV, NR> {
-    /// With `PLAIN` the tiles are known to be [that](Tiles::are_plain), which halves the overhead of each.
+    /// With `PLAIN` the tiles are known to be [that](Tiles::are_plain), so none is tested for another kind.
     #[inline(always)]
     unsafe fn run_strided<const PLAIN: bool>(t: &Tiles<T>) {
         let (mut a, mut b, mut c, mut left) = (t.a, t.b, t.c, t.count);
