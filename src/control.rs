@@ -33,7 +33,7 @@ pub fn device() -> Device {
 /// Replaces `TILEBLAS_DEVICE` for later calls.
 pub fn set_device(device: Device) {
     settings::overrides::set_device(device);
-    route::close_shortcut();
+    route::SHORTCUT.close();
 }
 
 /// The kernels, the threads, the GPU and the settings in force, each under a name. This starts NVIDIA's driver.

@@ -1,7 +1,5 @@
 //! Whether the members of a batch stay together, or each takes its own route.
 
-use std::sync::atomic::Ordering::Relaxed;
-
 use super::cost::{Form, Load};
 use super::work::Routed;
 use super::{Reason, SHORTCUT, SMALL, on_cpu, open_shortcut, reach, record, run_routed, volume};
@@ -29,7 +27,7 @@ pub unsafe fn run_together<T: Scalar>(
     operands: [BatchRef<'_, T>; 3],
 ) -> Result<bool, GpuError> {
     let len = operands[0].len();
-    if volume(&first) < SHORTCUT.load(Relaxed) && reach::is_remembered(&first) {
+    if SHORTCUT.takes(&first) {
         // SAFETY: the caller's promise.
         unsafe { share_threads(&first, operands) };
         return Ok(true);
@@ -40,7 +38,7 @@ pub unsafe fn run_together<T: Scalar>(
         return run_routed(routine, Batch { first, strides: [a, b, c], len }).map(|()| true);
     }
     let (start, device) = (log::start(), settings::overrides::device());
-    open_shortcut(start, device);
+    open_shortcut(start);
     let stays = is_small(&first, len) && device != Device::Gpu && reach::is_on_host(first.extents());
     if stays {
         // SAFETY: the caller's promise.

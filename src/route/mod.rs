@@ -12,14 +12,15 @@ mod prepacked;
 mod reach;
 mod reason;
 mod share;
+mod shortcut;
 #[cfg(test)]
 mod tests;
 mod work;
 
 use std::ffi::c_void;
 use std::hint::black_box;
+use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::atomic::{AtomicBool, AtomicUsize};
 use std::time::Instant;
 
 pub use self::arrange::arrange;
@@ -28,6 +29,7 @@ use self::cost::{Form, Load};
 pub use self::narrow::run_narrow;
 pub use self::prepacked::Operand;
 use self::reason::Reason;
+pub use self::shortcut::SHORTCUT;
 use self::work::{Routed, Work};
 use crate::cpu;
 use crate::gpu::{self, Gpu, GpuError, Status, Unfinished};
@@ -40,13 +42,10 @@ use crate::settings::{self, Device, say};
 /// Below this `m·n·k`, one core finishes before a GPU has answered.
 const SMALL: usize = 1 << 19;
 
-/// [`SMALL`], once the settings are known to let small calls go straight to the CPU.
-static SHORTCUT: AtomicUsize = AtomicUsize::new(0);
-
 /// Computes a Level 3 call, which is logged as `routine`. It fails only if the CPU cannot reach an operand.
 #[inline(always)]
 pub fn run<T: Scalar>(routine: &'static str, problem: Problem<'_, T>) -> Result<(), GpuError> {
-    if volume(&problem) < SHORTCUT.load(Relaxed) && reach::is_remembered(&problem) {
+    if SHORTCUT.takes(&problem) {
         on_cpu(problem);
         return Ok(());
     }
@@ -82,15 +81,8 @@ pub unsafe fn enqueue_extension(routine: &'static str, call: impl Routed, stream
 }
 
 /// Lets later small calls go straight to the CPU, unless calls are timed or meant for the GPU.
-fn open_shortcut(start: Option<Instant>, device: Device) {
-    if start.is_none() && device != Device::Gpu && SHORTCUT.load(Relaxed) == 0 {
-        SHORTCUT.store(SMALL, Relaxed);
-    }
-}
-
-/// Makes the next small call look at the settings again.
-pub fn close_shortcut() {
-    SHORTCUT.store(0, Relaxed);
+fn open_shortcut(start: Option<Instant>) {
+    SHORTCUT.open(|| start.is_none() && settings::overrides::device() != Device::Gpu);
 }
 
 #[inline(always)]
@@ -110,7 +102,7 @@ fn on_cpu<T: Scalar>(problem: Problem<'_, T>) {
 #[inline(never)]
 fn run_routed(routine: &'static str, problem: impl Work) -> Result<(), GpuError> {
     let (start, load, device) = (log::start(), problem.load(), settings::overrides::device());
-    open_shortcut(start, device);
+    open_shortcut(start);
     let small = load.volume() < SMALL;
     // The driver and our own waits pass cancellation points, where unwinding would abort.
     let _whole = Uncancellable::begin();

@@ -1,10 +1,8 @@
 //! The route of a product of 16-bit numbers or of bytes.
 
-use std::sync::atomic::Ordering::Relaxed;
-
 use super::cost::{Form, Load};
 use super::work::Routed;
-use super::{SHORTCUT, reach, run_routed, share};
+use super::{SHORTCUT, run_routed, share};
 use crate::cpu;
 use crate::extension::{Narrow, Number};
 use crate::gpu::GpuError;
@@ -12,7 +10,7 @@ use crate::gpu::GpuError;
 /// As [`run`](super::run).
 pub fn run_narrow<N: Number>(routine: &'static str, product: Narrow<'_, N>) -> Result<(), GpuError> {
     let starts = [product.a.ptr_at(0, 0).addr(), product.b.ptr_at(0, 0).addr(), product.c.ptr_at(0, 0).addr()];
-    if product.weigh().volume() < SHORTCUT.load(Relaxed) && reach::are_remembered(starts) {
+    if SHORTCUT.takes_at(product.weigh().volume(), starts) {
         product.compute();
         return Ok(());
     }

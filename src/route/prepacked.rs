@@ -1,7 +1,5 @@
 //! The route of a product whose left operand is prepacked, and so never travels again.
 
-use std::sync::atomic::Ordering::Relaxed;
-
 use super::cost::Load;
 use super::work::Work;
 use super::{SHORTCUT, reach, run_routed, share};
@@ -31,7 +29,7 @@ impl<T: Scalar> Operand<T> {
     pub fn run(&self, routine: &'static str, product: Product<'_, T>) -> Result<(), GpuError> {
         let (b, c) = (product.b.ptr_at(0, 0).addr(), product.c.ptr_at(0, 0).addr());
         let work = Prepacked { a: self, problem: Problem::Product(product) };
-        if work.load().volume() < SHORTCUT.load(Relaxed) && reach::are_remembered([b, b, c]) {
+        if SHORTCUT.takes_at(work.load().volume(), [b, b, c]) {
             work.on_cpu();
             return Ok(());
         }
