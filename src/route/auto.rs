@@ -7,7 +7,7 @@ use super::history::{Class, History, Side};
 use super::reason::Reason;
 use super::work::Work;
 use super::{on_gpu, stay_on_cpu};
-use crate::gpu::{self, Gpu, ProgramCuda, Status};
+use crate::gpu::{self, Gpu, GpuError, ProgramCuda, Status};
 use crate::log::Route;
 use crate::process::PerProcess;
 use crate::{cpu, threads};
@@ -59,6 +59,7 @@ pub fn run(problem: impl Work) -> (Route, Reason) {
         Status::Unavailable(cause) => stay_on_cpu(problem, Reason::Unavailable(cause)),
         Status::Stopped => earn(problem),
         Status::Starting => bridge(problem),
+        Status::Ready(_) if problem.awaits_memory() => stay_on_cpu(problem, Reason::Unavailable(GpuError::OutOfMemory)),
         Status::Ready(gpu) => choose(gpu, problem),
     }
 }

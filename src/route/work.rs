@@ -14,6 +14,10 @@ pub trait Work: Sized {
     fn on_cpu(self);
     /// Computes about `fraction` of it on the CPU, and returns the rest.
     fn begin(self, fraction: f64) -> Option<Self>;
+    /// Whether the GPU has only just had no room for it.
+    fn awaits_memory(&self) -> bool {
+        false
+    }
     /// Computes it from host memory. After a fault it comes back, for the CPU to [finish](Self::finish).
     fn offload(self, card: &'static Card) -> Option<(Self, Unfinished)>;
     /// Computes `pieces` on the CPU, or all of it.
