@@ -49,10 +49,11 @@ impl<B: Target> On<B> {
         route::arrange(("fill", plane.sizes()), extents, self.0.stream(), &|stream| {
             // SAFETY: the view is ours. A target's stream is live, and its operands stay borrowed until that has run.
             recipes.iter().flatten().try_for_each(|recipe| unsafe {
-                if stream.is_none() {
-                    cpu::arrange::fill::<T>(&plane, recipe);
+                match stream {
+                    Some(stream) => gpu::enqueue_fill(&plane, T::TYPE, recipe, stream)?,
+                    None => cpu::arrange::fill::<T>(&plane, recipe),
                 }
-                stream.map_or(Ok(()), |stream| gpu::enqueue_fill(&plane, T::TYPE, recipe, stream))
+                Ok(())
             })
         })?;
         Ok(self.0.done())
@@ -97,10 +98,11 @@ impl<B: Target> On<B> {
         let routine = if job.only_diagonal { "diagonal" } else { "relayout" };
         // SAFETY: the caller's promise, and a target's stream is live.
         route::arrange((routine, sizes), [from, None, to], self.0.stream(), &|stream| unsafe {
-            if stream.is_none() {
-                cpu::arrange::copy(job);
+            match stream {
+                Some(stream) => gpu::enqueue_copy(job, stream)?,
+                None => cpu::arrange::copy(job),
             }
-            stream.map_or(Ok(()), |stream| gpu::enqueue_copy(job, stream))
+            Ok(())
         })?;
         Ok(self.0.done())
     }

@@ -151,9 +151,7 @@ impl<'a, T: Scalar> Call<'a, T> {
     #[inline(always)]
     fn product(routine: &'static str, mut p: Product<'a, T>) -> Result<Self, Error> {
         let (m, n) = (p.c.rows(), p.c.cols());
-        agree("the rows of the product and of C", p.a.rows(), m)?;
-        agree("the columns of the product and of C", p.b.cols(), n)?;
-        agree("the inner dimensions of the factors", p.a.cols(), p.b.rows())?;
+        agree_as_product(&p.a, &p.b, &p.c)?;
         if p.c_half.is_some() {
             agree("the rows and columns of C", m, n)?;
         }
@@ -191,4 +189,16 @@ impl<'a, T: Scalar> Call<'a, T> {
         }
         Ok(Self { routine, problem: (m > 0 && n > 0).then_some(Problem::Triangular(t)) })
     }
+}
+
+/// Requires C to have the shape of `A B`.
+#[inline(always)]
+pub(super) fn agree_as_product<In: Copy, Out: Copy>(
+    a: &MatRef<'_, In>,
+    b: &MatRef<'_, In>,
+    c: &MatMut<'_, Out>,
+) -> Result<(), Error> {
+    agree("the rows of the product and of C", a.rows(), c.rows())?;
+    agree("the columns of the product and of C", b.cols(), c.cols())?;
+    agree("the inner dimensions of the factors", a.cols(), b.rows())
 }

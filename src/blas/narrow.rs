@@ -2,8 +2,9 @@
 
 use half::{bf16, f16};
 
+use super::level3::agree_as_product;
 use super::{Cpu, On, Target};
-use crate::error::{Error, agree};
+use crate::error::Error;
 pub use crate::extension::Quantisation;
 use crate::extension::{Arithmetic, Narrow, Number};
 use crate::matrix::{MatMut, MatRef};
@@ -93,9 +94,7 @@ impl<B: Target> On<B> {
 
     fn run_narrow<N: Number>(self, routine: &'static str, mut p: Narrow<'_, N>) -> Result<B::Out<()>, Error> {
         let (m, n, (alpha, beta)) = (p.c.rows(), p.c.cols(), p.arithmetic.scalars());
-        agree("the rows of the product and of C", p.a.rows(), m)?;
-        agree("the columns of the product and of C", p.b.cols(), n)?;
-        agree("the inner dimensions of the factors", p.a.cols(), p.b.rows())?;
+        agree_as_product(&p.a, &p.b, &p.c)?;
         if alpha == 0.0 {
             (p.a, p.b) = (p.a.block(0..m, 0..0), p.b.block(0..0, 0..n));
         }
