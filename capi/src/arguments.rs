@@ -90,17 +90,18 @@ impl Store for usize {
     }
 }
 
-/// An integer argument, and the name under which it can be refused.
+/// An argument, and the name under which it can be refused.
 #[derive(Clone, Copy)]
-pub struct Named {
+pub struct Named<Value = isize> {
     pub name: &'static str,
-    pub value: isize,
+    pub value: Value,
 }
 
 /// Why a call failed.
 #[derive(Clone, Copy)]
 pub enum Refusal {
     Argument(Named),
+    Number(Named<f64>),
     /// The operands are in GPU memory, so the CPU could not step in.
     Gpu(GpuError),
 }

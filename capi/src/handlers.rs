@@ -58,6 +58,7 @@ impl Routine {
         let culprit = match refusal {
             // A field is its argument's fault.
             Refusal::Argument(named) => named.name.split_once('.').map_or(named.name, |(argument, _)| argument),
+            Refusal::Number(named) => named.name,
             // A handler can be told only of an argument, so it hears of the first array.
             Refusal::Gpu(cause) => {
                 tileblas::say(format_args!("{}: cannot compute on arrays in GPU memory: {cause}", self.name));
@@ -129,9 +130,7 @@ fn print(routine: &[u8], position: i64, culprit: Option<(Language, Refusal)>) {
         Some((Language::Fortran, Refusal::Argument(Named { name, value }))) if is_option(name) => {
             format!(" ({name} = '{}')", letter(value).escape_ascii())
         }
-        Some((_, Refusal::Argument(Named { name: name @ ("low" | "high" | "mean" | "deviation"), value }))) => {
-            format!(" ({name} = {:?})", f64::from_bits(value as u64))
-        }
+        Some((_, Refusal::Number(Named { name, value }))) => format!(" ({name} = {value:?})"),
         Some((_, Refusal::Argument(Named { name, value }))) => format!(" ({name} = {value})"),
         Some((_, Refusal::Gpu(_))) => return,
         None => String::new(),

@@ -104,8 +104,7 @@ fn kept(fraction_bits: Named) -> Result<Option<u32>, Refusal> {
     Ok(fraction_bits.require(fraction_bits.value <= 64)?.try_into().ok())
 }
 
-/// A random fill, which blames the first of its two numbers if that is not finite, and else the second. The
-/// value that it reports is that number's bits.
+/// A random fill, which blames the first of its two numbers if that is not finite, and else the second.
 fn draw<T: Scalar, B: Target>(
     on: On<B>,
     fill: Fill<T>,
@@ -114,7 +113,7 @@ fn draw<T: Scalar, B: Target>(
 ) -> Result<B::Out<()>, Refusal> {
     let (name, value) = if <T::Real as tileblas::Real>::from_f64(first.1).into().is_finite() { second } else { first };
     match on.fill(fill, a) {
-        Err(Error::Impossible(_)) => Err(Refusal::Argument(Named { name, value: value.to_bits() as isize })),
+        Err(Error::Impossible(_)) => Err(Refusal::Number(Named { name, value })),
         outcome => Ok(outcome?),
     }
 }

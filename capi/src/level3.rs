@@ -26,6 +26,21 @@ macro_rules! mirrored_product {
     };
 }
 
+macro_rules! product_on_a_triangle {
+    ($(#[doc = $doc:literal])* $routine:ident $names:tt $interfaces:tt) => {
+        routines! {
+            $(#[doc = $doc])*
+            fn $routine<Scalar> $names(
+                layout: Layout, uplo: Uplo, transa: Trans, transb: Trans, n: Size, k: Size,
+                alpha: Scalar, a: In, lda: Stride, b: In, ldb: Stride, beta: Scalar, c: Out, ldc: Stride,
+            ) -> Call, for $interfaces {
+                let (a, b) = (op(layout, transa, (n, k), a, lda)?, op(layout, transb, (k, n), b, ldb)?);
+                Call::gemmtr(uplo, alpha, a, b, beta, matrix_mut(layout, (n, n), c, ldc)?)?
+            }
+        }
+    };
+}
+
 macro_rules! rank_k {
     ($(#[doc = $doc:literal])* $routine:ident $names:tt $trans:ident $factor:ident $($interface:ident)?) => {
         routines! {
@@ -80,26 +95,16 @@ routines! {
         let (a, b) = (op(layout, transa, (m, k), a, lda)?, op(layout, transb, (k, n), b, ldb)?);
         Call::gemm(alpha, a, b, beta, matrix_mut(layout, (m, n), c, ldc)?)?
     }
-
-    /// C = alpha op(A) op(B) + beta C, on one triangle of C
-    fn gemmtr<Scalar> [s sgemmtr, d dgemmtr, c cgemmtr, z zgemmtr](
-        layout: Layout, uplo: Uplo, transa: Trans, transb: Trans, n: Size, k: Size,
-        alpha: Scalar, a: In, lda: Stride, b: In, ldb: Stride, beta: Scalar, c: Out, ldc: Stride,
-    ) -> Call, for [cblas cuda fortran] {
-        let (a, b) = (op(layout, transa, (n, k), a, lda)?, op(layout, transb, (k, n), b, ldb)?);
-        Call::gemmtr(uplo, alpha, a, b, beta, matrix_mut(layout, (n, n), c, ldc)?)?
-    }
-
-    /// The older name of gemmtr
-    fn gemmt<Scalar> [s sgemmt, d dgemmt, c cgemmt, z zgemmt](
-        layout: Layout, uplo: Uplo, transa: Trans, transb: Trans, n: Size, k: Size,
-        alpha: Scalar, a: In, lda: Stride, b: In, ldb: Stride, beta: Scalar, c: Out, ldc: Stride,
-    ) -> Call, for [cblas fortran] {
-        let (a, b) = (op(layout, transa, (n, k), a, lda)?, op(layout, transb, (k, n), b, ldb)?);
-        Call::gemmtr(uplo, alpha, a, b, beta, matrix_mut(layout, (n, n), c, ldc)?)?
-    }
 }
 
+product_on_a_triangle! {
+    /// C = alpha op(A) op(B) + beta C, on one triangle of C
+    gemmtr [s sgemmtr, d dgemmtr, c cgemmtr, z zgemmtr] [cblas cuda fortran]
+}
+product_on_a_triangle! {
+    /// The older name of gemmtr
+    gemmt [s sgemmt, d dgemmt, c cgemmt, z zgemmt] [cblas fortran]
+}
 mirrored_product! {
     /// C = alpha A B + beta C, or alpha B A + beta C from the right, where A is symmetric
     symm [s ssymm, d dsymm, c csymm, z zsymm]

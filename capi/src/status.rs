@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 
 use tileblas::GpuError;
 
-use crate::arguments::Refusal;
+use crate::arguments::{Named, Refusal};
 
 /// The argument that is refused with status −1, −2 and so on.
 const ARGUMENTS: [&str; 35] = [
@@ -69,8 +69,8 @@ pub fn status(result: Result<(), Refusal>) -> c_int {
     let number = |index: Option<usize>| index.map_or(UNLISTED, |index| index as c_int + 1);
     match result {
         Ok(()) => 0,
-        Err(Refusal::Argument(bad)) => {
-            -number(ARGUMENTS.iter().position(|&name| bad.name.rsplit('.').next() == Some(name)))
+        Err(Refusal::Argument(Named { name, .. }) | Refusal::Number(Named { name, .. })) => {
+            -number(ARGUMENTS.iter().position(|&listed| name.rsplit('.').next() == Some(listed)))
         }
         Err(Refusal::Gpu(GpuError::Driver(code))) => DRIVER + code as c_int,
         Err(Refusal::Gpu(error)) => number(CAUSES.iter().position(|&cause| cause == error)),
