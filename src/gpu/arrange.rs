@@ -5,9 +5,10 @@ use std::ffi::c_void;
 use cudarc::driver::sys;
 
 use super::arguments::Grid;
-use super::cuda::{Card, Entered, Family, LayoutKernels, Located, Visit};
+use super::cuda::{Family, LayoutKernels};
 use super::error::{GpuError, check};
-use super::resident::{await_home, enter_stream};
+use super::resident::{await_home, on_stream};
+use super::session::Session;
 use crate::matrix::ElementType;
 use crate::problem::Extents;
 use crate::tensor::fill::{Recipe, Rule};
@@ -45,32 +46,9 @@ struct FillArguments {
 
 const _: () = assert!(size_of::<CopyArguments>() == 648 && size_of::<FillArguments>() == 528);
 
-/// A stream whose context is current, and whose GPU can reach the call's operands.
-struct Session {
-    stream: sys::CUstream,
-    card: &'static Card,
-    kernels: &'static LayoutKernels,
-    _context: Entered,
-}
-
-impl Session {
-    /// # Safety
-    /// Here and below, the stream must be live or null, and the planes stay borrowed until it has run the work.
-    unsafe fn begin(stream: *mut c_void, from: Option<&Plane>, to: &Plane, bytes: usize) -> Result<Self, GpuError> {
-        let _visit = Visit::begin()?;
-        let locate = |plane: &Plane| Located::of(plane.extent(bytes));
-        let (input, output) = (from.map(locate).transpose()?, locate(to)?);
-        // SAFETY: the caller's promise.
-        let (context, card) = unsafe { enter_stream(stream, &[input, Some(output)], output) }?;
-        Ok(Self { stream: stream.cast(), card, kernels: LayoutKernels::get(&context)?, _context: context })
-    }
-
-    unsafe fn launch<A>(&self, kernel: (Family, usize), arguments: &A, blocks: usize) -> Result<(), GpuError> {
-        // More than a grid holds are refused by the driver.
-        let grid = Grid { blocks: [blocks.min(u32::MAX as usize), 1], threads: THREADS, shared_bytes: 0 };
-        // SAFETY: the caller's promise.
-        unsafe { self.kernels.launch(self.stream, kernel, arguments, grid) }
-    }
+fn grid(blocks: usize) -> Grid {
+    // More than a grid holds are refused by the driver.
+    Grid { blocks: [blocks.min(u32::MAX as usize), 1], threads: THREADS, shared_bytes: 0 }
 }
 
 /// Queues a copy.
@@ -78,12 +56,19 @@ impl Session {
 /// # Safety
 /// The stream must be live or null, and the planes stay borrowed until it has run the work.
 pub unsafe fn enqueue_copy(job: &Copying, stream: *mut c_void) -> Result<(), GpuError> {
-    let Copying { from, to, element_bytes, only_diagonal } = *job;
+    let [from, to] = [job.from, job.to].map(|plane| Some(plane.extent(job.element_bytes)));
     // SAFETY: the caller's promise.
-    let session = unsafe { Session::begin(stream, Some(&from), &to, element_bytes) }?;
+    unsafe { on_stream(stream, [from, None, to], |session| copy(session, job)) }
+}
+
+/// # Safety
+/// Here and in [`fill`], the GPU must reach the planes, which stay borrowed until the stream has run the work.
+unsafe fn copy(session: &Session<'_>, job: &Copying) -> Result<(), GpuError> {
+    let Copying { from, to, element_bytes, only_diagonal } = *job;
+    let (kernels, stream) = (LayoutKernels::get(session.context)?, session.stream.cast());
     if let Some(bytes) = job.run_bytes() {
-        // SAFETY: as above.
-        return check(unsafe { sys::cuMemcpyAsync(to.start as u64, from.start as u64, bytes, session.stream) });
+        // SAFETY: the caller's promise.
+        return check(unsafe { sys::cuMemcpyAsync(to.start as u64, from.start as u64, bytes, stream) });
     }
     // Complex numbers that are aligned only to a part move a part at a time.
     let word = 1 << (element_bytes | from.start.addr() | to.start.addr()).trailing_zeros();
@@ -102,7 +87,7 @@ pub unsafe fn enqueue_copy(job: &Copying, stream: *mut c_void) -> Result<(), Gpu
         let arguments =
             CopyArguments { planes, sweeps: [from, to].map(copy_sweep), only_diagonal: only_diagonal.into() };
         // SAFETY: the caller's promise.
-        unsafe { session.launch((family, word.ilog2() as usize), &arguments, blocks) }
+        unsafe { kernels.launch(stream, (family, word.ilog2() as usize), &arguments, grid(blocks)) }
     })
 }
 
@@ -126,8 +111,12 @@ pub unsafe fn enqueue_fill(
     recipe: &Recipe,
     stream: *mut c_void,
 ) -> Result<(), GpuError> {
+    let extents = [None, None, Some(plane.extent(element.bytes()))];
     // SAFETY: the caller's promise.
-    let session = unsafe { Session::begin(stream, None, plane, element.bytes()) }?;
+    unsafe { on_stream(stream, extents, |session| fill(session, plane, element, recipe)) }
+}
+
+unsafe fn fill(session: &Session<'_>, plane: &Plane, element: ElementType, recipe: &Recipe) -> Result<(), GpuError> {
     let (mut arguments, blocks) = cover(plane, recipe, session.card.rates.multiprocessors);
     let (of, bytes, [rows, cols]) = (element as usize, element.bytes(), plane.sizes());
     let [fast, slow] = [plane.fast_axis(), 1 - plane.fast_axis()].map(|axis| plane.axes[axis]);
@@ -148,7 +137,7 @@ pub unsafe fn enqueue_fill(
         Rule::Gaussian => ((Family::Gaussian, of), blocks),
     };
     // SAFETY: the caller's promise.
-    unsafe { session.launch(kernel, &arguments, blocks) }
+    unsafe { LayoutKernels::get(session.context)?.launch(session.stream.cast(), kernel, &arguments, grid(blocks)) }
 }
 
 /// Deals a plane's squares of 2×2 to the threads, and counts their blocks.

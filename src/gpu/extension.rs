@@ -3,11 +3,13 @@
 use std::ffi::c_void;
 
 use super::arguments::Grid;
-use super::cuda::{Card, Entered, ExtensionKernels, Loan, Scratch, Streams, Visit};
+use super::cuda::{Card, ExtensionKernels, Scratch, Streams};
 use super::device::Launcher;
-use super::offload::{locate, places, run_plan, with_lanes};
+use super::offload::{places, run_plan, with_lanes};
 use super::plan::{Lane, Limits, Planned};
-use super::resident::{SCRATCH_BYTES, await_home, enter_stream};
+use super::prepacked::allowance;
+use super::resident::{await_home, on_stream};
+use super::session::Session;
 use super::{GpuError, Unfinished, startup};
 use crate::{settings, threads};
 
@@ -18,44 +20,20 @@ pub trait Extension: Planned {
     unsafe fn queue(&self, session: &Session<'_>) -> Result<(), GpuError>;
 }
 
-/// A stream whose context is current.
-pub struct Session<'a> {
-    pub stream: *mut c_void,
-    pub context: &'a Entered,
-    pub card: &'static Card,
-    pub kernels: &'static ExtensionKernels,
-    /// The most scratch that may be borrowed at a time.
-    pub memory: usize,
-}
-
-impl<'a> Session<'a> {
-    /// # Safety
-    /// The stream must be live or null, and belong to the context, which is on that card.
-    unsafe fn new(
-        context: &'a Entered,
-        card: &'static Card,
-        stream: *mut c_void,
-        memory: usize,
-    ) -> Result<Self, GpuError> {
-        Ok(Self { stream, context, card, kernels: card.extension_kernels(context)?, memory: memory.min(SCRATCH_BYTES) })
+impl Session<'_> {
+    /// The first use loads them.
+    pub fn extension_kernels(&self) -> Result<&'static ExtensionKernels, GpuError> {
+        self.card.extension_kernels(self.context)
     }
 
-    pub fn borrow(&self, bytes: usize) -> Result<Loan<'_>, GpuError> {
-        // SAFETY: the stream is live, and belongs to the context.
-        unsafe { Loan::take(self.context, &self.card.pool, self.stream.cast(), bytes) }
-    }
-
+    /// Queues one of the extensions' kernels.
+    ///
     /// # Safety
     /// The arguments must be the kernel's, and the memory that they name valid until it has run.
     pub unsafe fn launch<A>(&self, name: &str, arguments: &A, grid: Grid) -> Result<(), GpuError> {
         // SAFETY: the caller's promise, and the stream's context is current.
-        unsafe { self.kernels.launch(self.stream.cast(), name, arguments, grid) }
+        unsafe { self.extension_kernels()?.launch(self.stream.cast(), name, arguments, grid) }
     }
-}
-
-/// What the settings allow one call. From host memory, its plan has half and its launches the other half.
-fn memory() -> usize {
-    super::prepacked::allowance()
 }
 
 /// As [`enqueue`](super::enqueue).
@@ -63,13 +41,8 @@ fn memory() -> usize {
 /// # Safety
 /// The same.
 pub unsafe fn enqueue_extension(call: &impl Extension, stream: *mut c_void) -> Result<(), GpuError> {
-    let _visit = Visit::begin()?;
-    let found = locate(call.extents())?;
     // SAFETY: the caller's promise.
-    unsafe {
-        let (context, card) = enter_stream(stream, &found, found[2].expect("the output is not empty"))?;
-        call.queue(&Session::new(&context, card, stream, memory())?)
-    }
+    unsafe { on_stream(stream, call.extents(), |session| call.queue(session)) }
 }
 
 /// As [`run_resident`](super::run_resident).
@@ -79,17 +52,17 @@ pub fn run_resident_extension(mut call: impl Extension) -> Result<(), GpuError> 
         return offload_extension(card, &mut call, threads::available()).map_err(|unfinished| unfinished.cause);
     }
     // SAFETY: the work is waited for, whether or not all of it could be queued.
-    let queued = unsafe { call.queue(&Session::new(&context, card, std::ptr::null_mut(), memory())?) };
+    let queued = unsafe { call.queue(&Session::new(&context, card, std::ptr::null_mut(), allowance())) };
     queued.and(context.synchronise())
 }
 
-/// As [`offload`](super::offload()).
+/// As [`offload`](super::offload()). The plan has half of the memory that is allowed, and its launches the other half.
 pub fn offload_extension<E: Extension>(card: &'static Card, call: &mut E, threads: usize) -> Result<(), Unfinished> {
     let places = places(call.extents())?;
     startup::load_extensions(card)?;
     with_lanes(card, |context, lanes| {
         let limits =
-            Limits { memory: memory() / 2, tile: settings::get().gpu_tile, transfer: lanes.staging.slot_bytes };
+            Limits { memory: allowance() / 2, tile: settings::get().gpu_tile, transfer: lanes.staging.slot_bytes };
         let stream = lanes.streams.stream(Lane::Main);
         // SAFETY: the stream is one of this context's, the call is borrowed, and the scratch is held.
         unsafe {
@@ -103,6 +76,6 @@ impl<E: Extension> Launcher<E> for Streams {
     unsafe fn launch(&mut self, lane: Lane, part: &E) -> Result<(), GpuError> {
         let context = self.card.enter()?;
         // SAFETY: the caller's promise, and the lanes live in the primary context.
-        unsafe { part.queue(&Session::new(&context, self.card, self.stream(lane).cast(), memory() / 2)?) }
+        unsafe { part.queue(&Session::new(&context, self.card, self.stream(lane).cast(), allowance() / 2)) }
     }
 }

@@ -1,4 +1,4 @@
-//! Level 3 on the GPU: a problem is [planned](plan), and the plan is run by the [pipeline] or queued on a stream.
+//! The GPU engine. A Level 3 problem is [planned](plan), and the plan is run by the [pipeline] or queued on a stream.
 
 mod arguments;
 mod arrange;
@@ -14,6 +14,7 @@ mod pipeline;
 mod plan;
 mod prepacked;
 mod resident;
+mod session;
 #[cfg(test)]
 pub mod simulator;
 mod staging;

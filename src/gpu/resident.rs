@@ -3,26 +3,39 @@
 use std::ffi::c_void;
 
 use super::GpuError;
-use super::cuda::{self, Card, Entered, Located, Scratch};
-use super::offload::{locate, offload, terms};
-use super::plan::{Place, Plan};
+use super::cuda::{self, Card, Entered, Located, Visit};
+use super::offload::{locate, offload};
+use super::plan::Place;
+use super::prepacked::allowance;
+use super::session::Session;
 use crate::matrix::Scalar;
 use crate::problem::{Extents, Problem};
 use crate::threads;
-
-/// The most scratch that one call takes. Larger products repack their operands, at a cost of a few percent.
-pub(super) const SCRATCH_BYTES: usize = 2 << 30;
 
 /// Queues a problem on one of the program's streams.
 ///
 /// # Safety
 /// The stream must be live or null, and the operands stay borrowed until it has run the work.
 pub unsafe fn enqueue<T: Scalar>(problem: Problem<'_, T>, stream: *mut c_void) -> Result<(), GpuError> {
-    let found = locate(problem.extents())?;
     // SAFETY: the caller's promise.
+    unsafe { on_stream(stream, problem.extents(), |session| session.queue(problem)) }
+}
+
+/// Has `work` queue a call on one of the program's streams, if its GPU can reach the operands. The output is not empty.
+///
+/// # Safety
+/// The stream must be live or null.
+pub(super) unsafe fn on_stream(
+    stream: *mut c_void,
+    extents: Extents,
+    work: impl FnOnce(&Session<'_>) -> Result<(), GpuError>,
+) -> Result<(), GpuError> {
+    let _visit = Visit::begin()?;
+    let found = locate(extents)?;
+    // SAFETY: the caller's promise, and the context is the stream's.
     unsafe {
         let (context, card) = enter_stream(stream, &found, found[2].expect("the output is not empty"))?;
-        launch(&context, card, problem, stream, SCRATCH_BYTES)
+        work(&Session::new(&context, card, stream, allowance()))
     }
 }
 
@@ -55,7 +68,7 @@ pub fn run_resident<T: Scalar>(problem: Problem<'_, T>) -> Result<(), GpuError> 
         return offload(card, &mut problem.top_down(), threads::available()).map_err(|unfinished| unfinished.cause);
     }
     // SAFETY: the work is waited for, whether or not all of it could be queued.
-    let queued = unsafe { launch(&context, card, problem, std::ptr::null_mut(), SCRATCH_BYTES) };
+    let queued = unsafe { Session::new(&context, card, std::ptr::null_mut(), allowance()).queue(problem) };
     queued.and(context.synchronise())
 }
 
@@ -89,27 +102,5 @@ fn all_on(context: &Entered, found: &[Option<Located>]) -> Result<&'static Card,
         Card::get(ordinal)
     } else {
         Err(GpuError::SeveralDevices)
-    }
-}
-
-/// Queues a problem, with at most `memory` bytes of scratch.
-///
-/// # Safety
-/// As for [`enqueue`], and the stream must belong to `context`.
-pub(super) unsafe fn launch<T: Scalar>(
-    context: &Entered,
-    card: &'static Card,
-    problem: Problem<'_, T>,
-    stream: *mut c_void,
-    memory: usize,
-) -> Result<(), GpuError> {
-    let problem = problem.top_down();
-    card.kernels.preload(context)?;
-    let (request, limits) = terms(card, &problem, [Place::Device; 3], memory, 0);
-    // SAFETY: the caller's promise. With nothing to transfer, the plan has one lane.
-    unsafe {
-        let scratch = Scratch::take(context, &card.pool, stream.cast(), request, limits)?;
-        let Plan { kernels: [main, ..], .. } = Plan::new(&problem, &scratch.blocking, scratch.address);
-        main.iter().try_for_each(|op| card.kernels.launch(stream.cast(), op.work.0, &op.work.1))
     }
 }

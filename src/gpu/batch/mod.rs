@@ -5,9 +5,10 @@ mod arguments;
 use std::ops::Range;
 
 use self::arguments::{BatchArguments, MOST_ORDER};
+use super::GpuError;
 use super::cuda::{MULTIPLY_BATCH, SOLVE_BATCH};
-use super::extension::{Extension, Session};
-use super::{GpuError, resident};
+use super::extension::Extension;
+use super::session::Session;
 use crate::extension::Batch;
 use crate::matrix::{Diag, MatRef, Scalar, Uplo};
 use crate::problem::{Problem, Shape};
@@ -49,9 +50,7 @@ impl<T: Scalar> Extension for Batch<'_, T> {
         // SAFETY: the caller's promise, and each member is queued once.
         unsafe {
             match &self.first {
-                _ if !self.shares_launches() => (0..self.len).try_for_each(|index| {
-                    resident::launch(session.context, session.card, self.member(index), session.stream, session.memory)
-                }),
+                _ if !self.shares_launches() => (0..self.len).try_for_each(|index| session.queue(self.member(index))),
                 Problem::Product(p) => all.product(p.alpha, a, b, p.beta, c),
                 Problem::Triangular(t) => all.solve(t.alpha, (t.uplo, t.diag), a, c),
             }
@@ -91,10 +90,10 @@ impl Together<'_> {
     ) -> Result<(), GpuError> {
         let (order, cols, multiprocessors) =
             (b.first.rows(), 0..b.first.cols(), self.session.card.rates.multiprocessors);
+        let most_bytes = self.session.extension_kernels()?.solve_bytes;
         let whole =
             (order <= MOST_ORDER).then(|| BatchArguments::solve(alpha, form, [a, b], self.count, multiprocessors));
-        if let Some((arguments, grid)) = whole.filter(|(_, grid)| grid.shared_bytes <= self.session.kernels.solve_bytes)
-        {
+        if let Some((arguments, grid)) = whole.filter(|(_, grid)| grid.shared_bytes <= most_bytes) {
             // SAFETY: the arguments name only the operands.
             return unsafe { self.session.launch(SOLVE_BATCH[T::PRECISION as usize], &arguments, grid) };
         }

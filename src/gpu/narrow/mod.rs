@@ -10,7 +10,8 @@ use self::arguments::{Lines, MappedArguments, NarrowArguments, PrepareArguments}
 use super::GpuError;
 use super::arguments::{Grid, MultiplyArguments, Packed, Part, TILE, Tail, Units, View};
 use super::cuda::{COPY_LINES, MAPPED_SHARED_BYTES, MULTIPLY_MAPPED, MULTIPLY_NARROW, SUM_LINES};
-use super::extension::{Extension, Session};
+use super::extension::Extension;
+use super::session::Session;
 use crate::extension::{Arithmetic, Narrow, Number};
 use crate::matrix::MatRef;
 use crate::problem::Shape;
