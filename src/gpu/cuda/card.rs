@@ -7,7 +7,8 @@ use std::sync::{Mutex, OnceLock, PoisonError};
 use cudarc::driver::sys::{self, CUcontext, CUdevice, CUdevice_attribute as Attribute, CUstream};
 use once_cell::sync::OnceCell;
 
-use super::driver::{Entered, Visit, fetch};
+use super::context::Entered;
+use super::driver::{Visit, fetch};
 use super::extension_kernels::ExtensionKernels;
 use super::kernels::Kernels;
 use super::lanes::Lanes;

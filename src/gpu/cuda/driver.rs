@@ -8,7 +8,7 @@ use std::sync::atomic::Ordering::{Relaxed, SeqCst};
 use std::sync::atomic::{AtomicBool, AtomicU32, AtomicUsize};
 use std::time::{Duration, Instant};
 
-use cudarc::driver::sys::{self, CUcontext, CUresult, CUstreamCaptureMode};
+use cudarc::driver::sys::{self, CUresult, CUstreamCaptureMode};
 
 use super::kernels;
 use crate::gpu::error::{GpuError, check};
@@ -141,91 +141,4 @@ pub fn count_devices() -> Result<usize, GpuError> {
     let _visit = Visit::begin()?;
     // SAFETY: the driver is initialised.
     Ok(unsafe { fetch(|count| sys::cuDeviceGetCount(count)) }? as usize)
-}
-
-/// How far the program's own use of CUDA has come.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum ProgramCuda {
-    Absent,
-    /// Loaded and not started, as in PyTorch before it forks its workers.
-    Loaded,
-    Started,
-}
-
-pub fn program_cuda() -> ProgramCuda {
-    const RUNTIMES: [&str; 4] = ["/libcudart", "/libcublas", "/libtorch_cuda", "/libnvrtc"];
-    if is_driver_loaded() {
-        // SAFETY: every driver has this function, which starts nothing.
-        let started = unsafe { sys::cuCtxGetCurrent(&mut std::ptr::null_mut()) } == CUresult::CUDA_SUCCESS;
-        return if started { ProgramCuda::Started } else { ProgramCuda::Loaded };
-    }
-    // The loader's own list is behind a lock that a forked child may never get.
-    let maps = std::fs::read("/proc/self/maps").unwrap_or_default();
-    let maps = String::from_utf8_lossy(&maps);
-    if RUNTIMES.iter().any(|name| maps.contains(name)) { ProgramCuda::Loaded } else { ProgramCuda::Absent }
-}
-
-/// Whether anything in the process has loaded the driver, which then stays.
-pub fn is_driver_loaded() -> bool {
-    static LOADED: AtomicBool = AtomicBool::new(false);
-    // SAFETY: nothing new is loaded.
-    let look = || !unsafe { libc::dlopen(c"libcuda.so.1".as_ptr(), libc::RTLD_LAZY | libc::RTLD_NOLOAD) }.is_null();
-    let loaded = LOADED.load(Relaxed) || look();
-    LOADED.store(loaded, Relaxed);
-    loaded
-}
-
-/// A context made current for a while. The thread's own comes back afterwards.
-pub struct Entered {
-    was_pushed: bool,
-    _visit: Visit,
-}
-
-impl Entered {
-    /// # Safety
-    /// `context` must return a live context.
-    pub unsafe fn new(context: impl FnOnce() -> Result<CUcontext, GpuError>) -> Result<Self, GpuError> {
-        let visit = Visit::begin()?;
-        // SAFETY: the driver is initialised, and the caller vouches for the context.
-        unsafe {
-            let context = context()?;
-            let was_pushed = fetch(|current| sys::cuCtxGetCurrent(current))? != context;
-            if was_pushed {
-                check(sys::cuCtxPushCurrent_v2(context))?;
-            }
-            Ok(Self { was_pushed, _visit: visit })
-        }
-    }
-
-    /// Differs for each context, even for a primary one before and after a reset.
-    pub fn context_id(&self) -> Result<u64, GpuError> {
-        // SAFETY: null names the current context.
-        unsafe { fetch(|id| sys::cuCtxGetId(std::ptr::null_mut(), id)) }
-    }
-
-    pub fn is(&self, context: CUcontext) -> bool {
-        // SAFETY: the driver is initialised.
-        unsafe { fetch(|current| sys::cuCtxGetCurrent(current)) == Ok(context) }
-    }
-
-    /// The number of the context's GPU.
-    pub fn ordinal(&self) -> Result<usize, GpuError> {
-        // SAFETY: a context is current.
-        Ok(unsafe { fetch(|device| sys::cuCtxGetDevice(device)) }? as usize)
-    }
-
-    /// Waits for all the context's work.
-    pub fn synchronise(&self) -> Result<(), GpuError> {
-        // SAFETY: a context is current.
-        check(unsafe { sys::cuCtxSynchronize() })
-    }
-}
-
-impl Drop for Entered {
-    fn drop(&mut self) {
-        if self.was_pushed {
-            // SAFETY: this undoes `new`, on the same thread.
-            unsafe { sys::cuCtxPopCurrent_v2(&mut std::ptr::null_mut()) };
-        }
-    }
 }

@@ -1,9 +1,9 @@
 //! The embedded kernels of batches and narrow products, which are loaded only once such a call goes to the GPU.
 
-use cudarc::driver::sys::{self, CUdevice, CUdevice_attribute, CUkernel, CUstream};
+use cudarc::driver::sys::{self, CUdevice, CUdevice_attribute, CUstream};
 
 use super::driver::fetch;
-use super::kernels::{Fatbin, Start, allow_shared, kernel, launch, library, preload};
+use super::library::{Fatbin, Function, Library, Start};
 use crate::gpu::arguments::{Grid, Units};
 use crate::gpu::error::GpuError;
 
@@ -25,15 +25,10 @@ pub const MAPPED_SHARED_BYTES: usize = 214 << 10;
 
 /// Those that one GPU can run.
 pub struct ExtensionKernels {
-    named: Vec<(&'static str, CUkernel)>,
+    named: Vec<(&'static str, Function)>,
     /// The shared memory that a block of a solve may have.
     pub solve_bytes: usize,
 }
-
-// SAFETY: the driver's handles may be used from any thread.
-unsafe impl Send for ExtensionKernels {}
-// SAFETY: as above.
-unsafe impl Sync for ExtensionKernels {}
 
 impl ExtensionKernels {
     /// Loads them all into the current context, so that no later call waits for the GPU to go idle.
@@ -42,20 +37,19 @@ impl ExtensionKernels {
         // SAFETY: the driver is initialised.
         let solve_bytes = unsafe { fetch(|bytes| sys::cuDeviceGetAttribute(bytes, most, device)) }? as usize;
         let mut named = Vec::new();
-        let mut add = |source, names: &[&'static str], shared_bytes: Option<usize>| {
+        let mut add = |source: Library, names: &[&'static str], shared_bytes: Option<usize>| {
             names.iter().try_for_each(|&name| {
-                let kernel = kernel(source, name.into())?;
-                shared_bytes.map_or(Ok(()), |bytes| allow_shared(kernel, device, bytes))?;
-                named.push((name, kernel));
-                preload(kernel)
+                let kernel = source.function(name)?;
+                shared_bytes.map_or(Ok(()), |bytes| kernel.allow_shared(device, bytes))?;
+                kernel.preloaded().map(|kernel| named.push((name, kernel)))
             })
         };
-        let portable = library(PORTABLE)?;
+        let portable = Library::load(PORTABLE)?;
         add(portable, &MULTIPLY_BATCH, None)?;
         add(portable, &SOLVE_BATCH, Some(solve_bytes))?;
         add(portable, &MULTIPLY_NARROW, None)?;
         if best == Units::Tensor {
-            let hopper = library(HOPPER)?;
+            let hopper = Library::load(HOPPER)?;
             add(hopper, &MULTIPLY_MAPPED, Some(MAPPED_SHARED_BYTES))?;
             add(hopper, &COPY_LINES, None)?;
             add(hopper, &[SUM_LINES], None)?;
@@ -64,10 +58,10 @@ impl ExtensionKernels {
     }
 
     /// # Safety
-    /// As for [`launch`].
+    /// As for [`Function::launch`].
     pub unsafe fn launch<A>(&self, stream: CUstream, name: &str, arguments: &A, grid: Grid) -> Result<(), GpuError> {
         let &(_, kernel) = self.named.iter().find(|entry| entry.0 == name).expect("the kernel was chosen for this GPU");
         // SAFETY: the caller's promise.
-        unsafe { launch(stream, kernel, std::ptr::from_ref(arguments).cast(), grid, Start::InTurn) }
+        unsafe { kernel.launch(stream, std::ptr::from_ref(arguments).cast(), grid, Start::InTurn) }
     }
 }

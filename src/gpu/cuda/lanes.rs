@@ -7,7 +7,8 @@ use std::ptr::null_mut;
 use cudarc::driver::sys::{self, CUevent, CUmemorytype, CUresult, CUstream};
 
 use super::card::Card;
-use super::driver::{Entered, fetch, still_running};
+use super::context::Entered;
+use super::driver::{fetch, still_running};
 use crate::gpu::arguments::{Format, Kernel};
 use crate::gpu::device::{Device, Launcher};
 use crate::gpu::error::{GpuError, check};

@@ -1,10 +1,10 @@
 //! The embedded kernels of copies and fills, which are loaded only if a program queues such a call.
 
-use cudarc::driver::sys::{CUkernel, CUstream};
+use cudarc::driver::sys::CUstream;
 use once_cell::sync::OnceCell;
 
-use super::driver::Entered;
-use super::kernels::{Fatbin, Start, kernel, launch, library, preload};
+use super::context::Entered;
+use super::library::{Fatbin, Function, Library, Start};
 use crate::gpu::GpuError;
 use crate::gpu::arguments::Grid;
 use crate::matrix::ElementType;
@@ -33,20 +33,15 @@ pub enum Family {
     ConstantRuns,
 }
 
-pub struct LayoutKernels(Vec<Vec<CUkernel>>);
-
-// SAFETY: the driver's handles may be used from any thread.
-unsafe impl Send for LayoutKernels {}
-// SAFETY: as above.
-unsafe impl Sync for LayoutKernels {}
+pub struct LayoutKernels(Vec<Vec<Function>>);
 
 impl LayoutKernels {
     /// The first call loads all the kernels into its context, so that no later one waits for the GPU to go idle.
     pub fn get(_context: &Entered) -> Result<&'static Self, GpuError> {
         static LOADED: OnceCell<LayoutKernels> = OnceCell::new();
         LOADED.get_or_try_init(|| {
-            let source = library(LAYOUTS)?;
-            let load = |name| kernel(source, name).and_then(|kernel| preload(kernel).map(|()| kernel));
+            let source = Library::load(LAYOUTS)?;
+            let load = |name: String| source.function(&name)?.preloaded();
             let family =
                 |(name, variants): (&str, &[&str])| variants.iter().map(|of| load(format!("{name}_{of}"))).collect();
             FAMILIES.into_iter().map(family).collect::<Result<_, _>>().map(Self)
@@ -54,7 +49,7 @@ impl LayoutKernels {
     }
 
     /// # Safety
-    /// As for [`launch`].
+    /// As for [`Function::launch`].
     pub unsafe fn launch<A>(
         &self,
         stream: CUstream,
@@ -64,6 +59,6 @@ impl LayoutKernels {
     ) -> Result<(), GpuError> {
         let kernel = self.0[family as usize][variant];
         // SAFETY: the caller's promise.
-        unsafe { launch(stream, kernel, std::ptr::from_ref(arguments).cast(), grid, Start::InTurn) }
+        unsafe { kernel.launch(stream, std::ptr::from_ref(arguments).cast(), grid, Start::InTurn) }
     }
 }

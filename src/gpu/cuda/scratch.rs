@@ -6,7 +6,8 @@ use std::time::Duration;
 
 use cudarc::driver::sys::{self, CUdevice, CUmemPool_attribute as Attribute, CUmemoryPool, CUstream};
 
-use super::driver::{Entered, Visit, fetch};
+use super::context::Entered;
+use super::driver::{Visit, fetch};
 use crate::gpu::error::{GpuError, check};
 use crate::gpu::plan::{Blocking, Limits, Request};
 use crate::threads;

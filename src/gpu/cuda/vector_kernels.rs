@@ -2,11 +2,12 @@
 
 use std::ffi::c_void;
 
-use cudarc::driver::sys::{CUkernel, CUstream};
+use cudarc::driver::sys::CUstream;
 use once_cell::sync::OnceCell;
 
-use super::driver::Entered;
-use super::kernels::{Fatbin, PRECISIONS, Start, kernel, launch, library, preload};
+use super::context::Entered;
+use super::kernels::PRECISIONS;
+use super::library::{Fatbin, Function, Library, Start};
 use crate::gpu::GpuError;
 use crate::gpu::arguments::Grid;
 use crate::matrix::Precision;
@@ -14,28 +15,22 @@ use crate::matrix::Precision;
 static VECTOR: &Fatbin<[u8]> = &Fatbin(*include_bytes!(concat!(env!("OUT_DIR"), "/vector.fatbin")));
 
 /// Each kernel in every precision.
-pub struct VectorKernels(Vec<CUkernel>);
-
-// SAFETY: the driver's handles may be used from any thread.
-unsafe impl Send for VectorKernels {}
-// SAFETY: as above.
-unsafe impl Sync for VectorKernels {}
+pub struct VectorKernels(Vec<Function>);
 
 impl VectorKernels {
     /// The first call loads all the kernels into its context, so that no later one waits for the GPU to go idle.
     pub fn get(_context: &Entered, names: &[&str]) -> Result<&'static Self, GpuError> {
         static LOADED: OnceCell<VectorKernels> = OnceCell::new();
         LOADED.get_or_try_init(|| {
-            let source = library(VECTOR)?;
+            let source = Library::load(VECTOR)?;
             let names =
                 names.iter().flat_map(|name| PRECISIONS.map(|precision| format!("{name}_{}", precision.letter())));
-            let kernels: Vec<_> = names.map(|name| kernel(source, name)).collect::<Result<_, _>>()?;
-            kernels.iter().try_for_each(|&kernel| preload(kernel)).map(|()| Self(kernels))
+            names.map(|name| source.function(&name)?.preloaded()).collect::<Result<_, _>>().map(Self)
         })
     }
 
     /// # Safety
-    /// As for [`launch`], of the kernel whose name had this index.
+    /// As for [`Function::launch`], of the kernel whose name had this index.
     pub unsafe fn launch(
         &self,
         stream: CUstream,
@@ -46,6 +41,6 @@ impl VectorKernels {
         start: Start,
     ) -> Result<(), GpuError> {
         // SAFETY: the caller's promise.
-        unsafe { launch(stream, self.0[index * PRECISIONS.len() + precision as usize], arguments, grid, start) }
+        unsafe { self.0[index * PRECISIONS.len() + precision as usize].launch(stream, arguments, grid, start) }
     }
 }
