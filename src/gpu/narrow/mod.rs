@@ -30,6 +30,8 @@ impl<N: Number> Extension for Narrow<'_, N> {
         if i32::try_from(m.max(n).max(k)).is_err() {
             return Err(GpuError::Driver(CUresult::CUDA_ERROR_INVALID_VALUE));
         }
+        // Before any scratch is queued, so that a failure to load leaves the stream as it was.
+        session.extension_kernels()?;
         let q = if let Arithmetic::Bytes(quantisation) = self.arithmetic { Some(quantisation) } else { None };
         let (mut factors, mut out) = ([self.a, self.b.transposed()], self.c.as_ref());
         let mut offsets = q.map_or([0; 2], |q| [q.a_offset, q.b_offset].map(i32::from));
