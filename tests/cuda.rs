@@ -5,8 +5,8 @@ mod stream;
 
 use stream::{Outcome, on_a_stream};
 use tileblas::Layout::{ColMajor, RowMajor};
-use tileblas::cuda::{self, matrix, matrix_mut, scalar, vector, vector_mut};
-use tileblas::{Diag, Side, Uplo, c64};
+use tileblas::cuda::{self, TensorMut, TensorRef, matrix, matrix_mut, scalar, vector, vector_mut};
+use tileblas::{Diag, Quantisation, Side, Uplo, c64, f16};
 
 #[test]
 fn the_three_levels_chain() -> Outcome {
@@ -34,6 +34,44 @@ fn complex_numbers_are_pairs_in_a_view() -> Outcome {
         let x = vector::<c64>(&pair, 1, 1)?;
         cuda::dot(&stream, x.conjugated(), x, scalar(&mut result)?)?;
         assert_eq!(stream.clone_dtoh(&result)?, [25.0, 0.0]);
+        Ok(())
+    })
+}
+
+#[test]
+fn each_member_of_a_batch_is_solved() -> Outcome {
+    on_a_stream(|stream| {
+        let a = stream.clone_htod(&[2.0, f64::NAN, 1.0, 4.0, 1.0, f64::NAN, 3.0, 2.0])?;
+        let mut b = stream.clone_htod(&[2.0, 4.0, 13.0, 18.0, 5.0, 6.0, 29.0, 34.0])?;
+        let (triangles, sides) =
+            (TensorRef::<f64, 3>::new(&a, [2, 2, 2])?, TensorMut::<f64, 3>::new(&mut b, [2, 2, 2])?);
+        cuda::trsm_batch(&stream, Side::Left, Uplo::Lower, Diag::NonUnit, 2.0, triangles.batch()?, sides.batch()?)?;
+        assert_eq!(stream.clone_dtoh(&b)?, [2.0, 4.0, 6.0, 8.0, 10.0, 12.0, 14.0, 16.0]);
+        Ok(())
+    })
+}
+
+#[test]
+fn halves_are_summed_in_single_precision() -> Outcome {
+    on_a_stream(|stream| {
+        let a = stream.clone_htod(&[256.0, 1.0, 2.0, 3.0].map(|x| f16::from_f32(x).to_bits()))?;
+        let mut c = stream.clone_htod(&[1.0f32, 2.0, 3.0, 4.0])?;
+        let (a, out) = (TensorRef::<f16, 2>::new(&a, [2, 2])?.matrix()?, TensorMut::<f32, 2>::new(&mut c, [2, 2])?);
+        cuda::shgemm(&stream, 2.0, a, a, -1.0, out.matrix()?)?;
+        assert_eq!(stream.clone_dtoh(&c)?, [131_075.0, 516.0, 1033.0, 18.0]);
+        Ok(())
+    })
+}
+
+#[test]
+fn bytes_are_offset_rounded_and_clamped() -> Outcome {
+    on_a_stream(|stream| {
+        let (a, b) = (stream.clone_htod(&[11u8, 12, 0, 10])?, stream.clone_htod(&[6u8, 11, 255, 255])?);
+        let mut c = stream.clone_htod(&[7u8; 4])?;
+        let (a, b) = (TensorRef::<u8, 2>::new(&a, [2, 2])?, TensorRef::<u8, 2>::new(&b, [2, 2])?.transpose(0, 1)?);
+        let halving = Quantisation { a_offset: 10, b_offset: 1, c_offset: 60, c_mult: 1 << 20 };
+        cuda::bnnm(&stream, a.matrix()?, b.matrix()?, TensorMut::<u8, 2>::new(&mut c, [2, 2])?.matrix()?, halving)?;
+        assert_eq!(stream.clone_dtoh(&c)?, [43, 255, 5, 0]);
         Ok(())
     })
 }
