@@ -148,6 +148,8 @@ pub struct Options {
 
     #[arg(long, hide = true)]
     pub worker: bool,
+    #[arg(long, hide = true)]
+    pub draw: bool,
 }
 
 fn threads(text: &str) -> Result<usize, ParseIntError> {

@@ -1,5 +1,6 @@
 //! A library, and the settings under which it is timed.
 
+use std::os::fd::RawFd;
 use std::path::PathBuf;
 use std::str::FromStr;
 
@@ -50,6 +51,8 @@ pub struct Contender {
     pub warm_up: Option<(String, f64)>,
     /// A routine to time in place of each case's, on the same sizes.
     pub stand_in: Option<String>,
+    /// The table of random numbers that its process inherits.
+    pub numbers: RawFd,
 }
 
 impl Contender {

@@ -10,11 +10,13 @@ mod contender;
 mod floor;
 mod layouts;
 mod mode;
+mod numbers;
 mod plot;
 mod process;
 mod race;
 mod report;
 mod suite;
+mod symbols;
 mod system;
 mod worker;
 
@@ -32,7 +34,12 @@ use suite::Suite;
 
 fn main() -> ExitCode {
     let options = Options::parse();
-    match if options.worker { worker::serve() } else { run(&options) } {
+    let outcome = match options {
+        Options { worker: true, .. } => worker::serve(),
+        Options { draw: true, .. } => numbers::draw(&options.library),
+        _ => run(&options),
+    };
+    match outcome {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
             eprintln!("error: {error:#}");

@@ -6,6 +6,7 @@ use anyhow::{Result, ensure};
 
 use crate::cli::Options;
 use crate::contender::{Api, Contender};
+use crate::numbers;
 
 const THREAD_VARIABLES: [&str; 5] =
     ["TILEBLAS_NUM_THREADS", "OPENBLAS_NUM_THREADS", "BLIS_NUM_THREADS", "MKL_NUM_THREADS", "OMP_NUM_THREADS"];
@@ -79,7 +80,7 @@ impl Mode {
         }
     }
 
-    /// tileblas, then the peers that the options leave in.
+    /// tileblas, then the peers that the options leave in, all with the same numbers.
     pub fn contenders(self, options: &Options) -> Result<Vec<Contender>> {
         let mut contenders = self.line_up(options);
         let peers = contenders.split_off(1);
@@ -87,7 +88,8 @@ impl Mode {
         let is_wanted = |peer: &Contender| options.only.is_empty() || options.only.contains(&peer.name);
         contenders.extend(peers.into_iter().filter(|peer| !options.alone && is_wanted(peer)));
         ensure!(options.alone || contenders.len() > 1, "--only names none of the peers {names:?}");
-        Ok(contenders)
+        let numbers = numbers::share(&options.library)?;
+        Ok(contenders.into_iter().map(|contender| Contender { numbers, ..contender }).collect())
     }
 
     fn line_up(self, options: &Options) -> Vec<Contender> {

@@ -1,6 +1,8 @@
 //! Safe wrappers of the Linux calls that the standard library lacks.
 
+use std::fs::File;
 use std::io;
+use std::os::fd::FromRawFd;
 use std::process::Child;
 
 fn check(status: libc::c_int) -> io::Result<libc::c_int> {
@@ -32,6 +34,12 @@ pub fn pin_to(core: usize) -> io::Result<()> {
 pub fn die_with_parent() -> io::Result<()> {
     // SAFETY: this request takes one integer.
     check(unsafe { libc::prctl(libc::PR_SET_PDEATHSIG, libc::SIGKILL as libc::c_ulong) }).map(drop)
+}
+
+/// An empty file in memory, which stays open in child processes.
+pub fn inherited_file() -> io::Result<File> {
+    // SAFETY: the name is terminated, and nothing else owns the new descriptor.
+    unsafe { check(libc::memfd_create(c"tileblas-bench".as_ptr(), 0)).map(|file| File::from_raw_fd(file)) }
 }
 
 /// Stops or resumes all the threads of a child that has not been waited for.

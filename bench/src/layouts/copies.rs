@@ -4,8 +4,9 @@ use std::ffi::c_int;
 
 use anyhow::{Result, ensure};
 
-use super::{COL_MAJOR, COLUMNS, Duels, Floor, Layout, ROW_MAJOR, ROWS, call, race, succeeded};
+use super::{Duels, Floor, race, succeeded};
 use crate::blas::Precision::{self, D, S, Z};
+use crate::symbols::{COL_MAJOR, COLUMNS, Layout, ROW_MAJOR, ROWS, call};
 use crate::worker::cuda::Gpu;
 
 const PANELS: Layout = Layout::packed(ROW_MAJOR, [8, 1]);

@@ -4,8 +4,9 @@ use std::ffi::c_int;
 
 use anyhow::{Result, ensure};
 
-use super::{COLUMNS, Duels, Floor, Layout, ROWS, Symbols, call, race, succeeded};
+use super::{Duels, Floor, race, succeeded};
 use crate::blas::Precision::{self, D, S, Z};
+use crate::symbols::{COLUMNS, Layout, ROWS, Symbols, call};
 use crate::worker::cuda::Gpu;
 
 /// XORWOW, which is the default, and Philox.

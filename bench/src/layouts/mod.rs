@@ -6,9 +6,7 @@ mod copies;
 mod fills;
 mod packed;
 
-use std::ffi::{c_int, c_void};
-use std::mem::ManuallyDrop;
-use std::path::Path;
+use std::ffi::c_int;
 use std::time::Instant;
 
 use anyhow::{Result, ensure};
@@ -18,6 +16,7 @@ use serde_json::json;
 use crate::blas::Precision;
 use crate::cli::Options;
 use crate::report::Log;
+use crate::symbols::{COLUMNS, Symbols, call};
 use crate::worker::{self, cuda::Gpu};
 
 /// The suites, for `--help`.
@@ -30,8 +29,6 @@ Suites of layouts, which the filters do not narrow:
   offload-packed     A prepacked 8192 x 8192 operand times 256 columns, beside tileblas's own gemm";
 
 const ROUNDS: usize = 9;
-const ROW_MAJOR: c_int = 101;
-const COL_MAJOR: c_int = 102;
 
 type Suite = fn(&mut Duels) -> Result<()>;
 
@@ -61,57 +58,10 @@ pub fn run(name: &str, suite: Suite, options: &Options, log: &mut Log) -> Result
     Ok(())
 }
 
-/// Calls a function of a library by its name. The arguments' types are its signature.
-macro_rules! call {
-    ($symbols:expr, $name:expr, ($($argument:expr),*) -> $output:ty) => {{
-        let address = $symbols.address(&$name)?;
-        #[allow(clippy::missing_transmute_annotations, clippy::macro_metavars_in_unsafe)]
-        // SAFETY: each use passes the types in the library's header, and the arrays that its sizes describe.
-        unsafe {
-            std::mem::transmute::<_, unsafe extern "C" fn($(call!(@ $argument)),*) -> $output>(address)($($argument),*)
-        }
-    }};
-    (@ $argument:expr) => { _ };
-}
-use call;
-
-/// A library that stays loaded until the process ends, since its threads may outlive us.
-struct Symbols(ManuallyDrop<libloading::Library>);
-
-impl Symbols {
-    fn load(path: &Path) -> Result<Self> {
-        // SAFETY: running this library's code is what the user asked for.
-        Ok(Self(ManuallyDrop::new(unsafe { libloading::Library::new(path) }?)))
-    }
-
-    fn address(&self, name: &str) -> Result<*const c_void> {
-        // SAFETY: any symbol can be read as an address.
-        Ok(*unsafe { self.0.get(name.as_bytes()) }?)
-    }
-}
-
 fn succeeded(status: c_int) -> Result<()> {
     ensure!(status == 0, "a call returned status {status}");
     Ok(())
 }
-
-/// A `tileblas_layout`.
-#[derive(Clone, Copy)]
-#[repr(C)]
-struct Layout {
-    order: c_int,
-    block: [c_int; 2],
-    ld: i64,
-}
-
-impl Layout {
-    const fn packed(order: c_int, block: [c_int; 2]) -> Self {
-        Self { order, block, ld: 0 }
-    }
-}
-
-const COLUMNS: Layout = Layout::packed(COL_MAJOR, [1, 1]);
-const ROWS: Layout = Layout::packed(ROW_MAJOR, [1, 1]);
 
 /// The least ratio that some cases should reach.
 #[derive(Clone, Copy, PartialEq)]

@@ -4,9 +4,10 @@ use std::ffi::{c_int, c_void};
 
 use anyhow::{Result, ensure};
 
-use super::{COL_MAJOR, Contestant, Duels, Floor, ROW_MAJOR, Symbols, call, race};
+use super::{Contestant, Duels, Floor, race};
 use crate::blas::Precision::{self, D, S};
 use crate::mode::cpu_peers;
+use crate::symbols::{COL_MAJOR, ROW_MAJOR, Symbols, call};
 use crate::worker;
 
 /// CblasNoTrans.

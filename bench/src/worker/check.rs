@@ -274,12 +274,15 @@ pub fn tolerance(case: &Case) -> f64 {
 mod tests {
     use super::super::memory::{Conditioning, Memory, capacity};
     use super::*;
+    use crate::numbers::{PERIOD, SLOTS};
 
     /// Whether the check accepts what `compute` makes of arrays of doubles.
     fn accepts(case: &str, compute: impl Fn(&Case, &mut [Vec<f64>])) -> bool {
         let case: Case = case.parse().unwrap();
         let mut memory = Memory::new(&capacity([&case]), false).unwrap();
-        memory.fill(&case, Conditioning::Checkable);
+        // No library is at hand to draw the table, and any irregular numbers in (−1, 1) will do.
+        let table: Vec<u8> = (0..4 * SLOTS * PERIOD).flat_map(|i| ((i * i) as f64).sin().to_ne_bytes()).collect();
+        memory.fill(&case, Conditioning::Checkable, &table);
         let expected = expected(&case, &memory.arrays(&case));
         let decode = |array: &[u8]| array.as_chunks().0.iter().copied().map(f64::from_ne_bytes).collect();
         let mut arrays: Vec<Vec<f64>> = memory.arrays(&case).into_iter().map(decode).collect();

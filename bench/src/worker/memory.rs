@@ -1,17 +1,14 @@
 //! The operands' memory: mapped once for all cases, and filled afresh for each.
 
-use std::f64::consts::TAU;
 use std::ops::Range;
 
 use anyhow::{Context, Result};
-use fastrand::Rng;
 use memmap2::{Advice, MmapMut};
 
 use crate::blas::{Case, Data, Formula, Operand, Precision, Structure};
+use crate::numbers::{self, PERIOD, SLOTS};
 use crate::system;
 
-/// Data repeats after this many numbers, so filling is copying. Being prime, it lines up with no tile or stride.
-const PERIOD: usize = 32749;
 const PAGE: usize = 4096;
 /// Operands start this many bytes (21 cache lines) apart within a page, or their entries would share cache sets.
 const STAGGER: usize = 1344;
@@ -44,7 +41,7 @@ fn extents(case: &Case, place: usize) -> impl Iterator<Item = Range<usize>> {
 
 /// The sizes of buffers that hold any one of `cases`.
 pub fn capacity<'a>(cases: impl IntoIterator<Item = &'a Case>) -> Vec<usize> {
-    let mut capacity = vec![PAGE; 3];
+    let mut capacity = vec![PAGE; SLOTS];
     for (slot, extent) in cases.into_iter().flat_map(|case| extents(case, PLACES - 1).enumerate()) {
         capacity[slot] = extent.end.max(capacity[slot]);
     }
@@ -100,16 +97,17 @@ impl Memory {
         self.arrays_mut(case).into_iter().map(|array| array.as_mut_ptr() as u64).collect()
     }
 
-    /// Writes the case's data, which is the same in every process.
-    pub fn fill(&mut self, case: &Case, conditioning: Conditioning) {
+    /// Writes the case's data, from the table of numbers that every process shares.
+    pub fn fill(&mut self, case: &Case, conditioning: Conditioning, table: &[u8]) {
         for (slot, (array, operand)) in self.arrays_mut(case).into_iter().zip(case.operands()).enumerate() {
-            let (precision, mut rng) = (case.element(slot), Rng::with_seed(slot as u64));
+            let (precision, numbers) = (case.element(slot), |data| numbers::period(table, data, slot).cycle());
             if operand.structure == Structure::Triangular {
+                let (mut entries, mut boosts) = (numbers(Data::Uniform), numbers(Data::Positive));
                 for member in array.chunks_mut(operand.span() * precision.bytes()) {
-                    fill_triangle(member, &operand, precision, conditioning, &mut rng);
+                    fill_triangle(member, &operand, precision, conditioning, &mut entries, &mut boosts);
                 }
             } else {
-                fill_with(array, precision, || draw(case.data, &mut rng));
+                fill_with(array, precision, numbers(case.data));
             }
             if case.routine.formula == Formula::MaxIndex {
                 // Otherwise the first period would hold the answer.
@@ -122,19 +120,10 @@ impl Memory {
     }
 }
 
-fn draw(data: Data, rng: &mut Rng) -> f64 {
-    match data {
-        Data::Uniform => 2.0 * rng.f64() - 1.0,
-        Data::Normal => (-2.0 * (1.0 - rng.f64()).ln()).sqrt() * (TAU * rng.f64()).cos(),
-        Data::Positive | Data::Cancelling => rng.f64(),
-        Data::Wide => draw(Data::Uniform, rng) * (40.0 * rng.f64() - 20.0).exp2(),
-    }
-}
-
-fn fill_with(array: &mut [u8], precision: Precision, mut next: impl FnMut() -> f64) {
+fn fill_with(array: &mut [u8], precision: Precision, numbers: impl Iterator<Item = f64>) {
     let real = precision.real();
     let (period, rest) = array.split_at_mut(array.len().min(PERIOD * real.bytes()));
-    (0..period.len() / real.bytes()).for_each(|index| real.write(period, index, next().into()));
+    (0..period.len() / real.bytes()).zip(numbers).for_each(|(index, number)| real.write(period, index, number.into()));
     let period = &*period;
     let repeat = |part: &mut [u8]| {
         part.chunks_mut(period.len()).for_each(|chunk| chunk.copy_from_slice(&period[..chunk.len()]));
@@ -150,13 +139,21 @@ fn fill_with(array: &mut [u8], precision: Precision, mut next: impl FnMut() -> f
     });
 }
 
-fn fill_triangle(array: &mut [u8], operand: &Operand, precision: Precision, conditioning: Conditioning, rng: &mut Rng) {
+/// `entries` are in (−1, 1), and `boosts`, of which the diagonal takes one each, in (0, 1).
+fn fill_triangle(
+    array: &mut [u8],
+    operand: &Operand,
+    precision: Precision,
+    conditioning: Conditioning,
+    entries: impl Iterator<Item = f64>,
+    boosts: impl Iterator<Item = f64>,
+) {
     let is_steady = conditioning == Conditioning::Steady;
     let norm = if is_steady { Precision::S.roundoff() } else { 0.5 };
     let scale = norm / ((operand.below + operand.above + 1) as f64).sqrt();
-    fill_with(array, precision, || scale * draw(Data::Uniform, rng));
-    for index in (0..operand.rows).filter_map(|i| operand.index(i, i)) {
-        let value = if is_steady { (-1.0).into() } else { precision.read(array, index) + 1.5 + 0.5 * rng.f64() };
+    fill_with(array, precision, entries.map(|entry| scale * entry));
+    for (index, boost) in (0..operand.rows).filter_map(|i| operand.index(i, i)).zip(boosts) {
+        let value = if is_steady { (-1.0).into() } else { precision.read(array, index) + 1.5 + 0.5 * boost };
         precision.write(array, index, value);
     }
 }

@@ -15,11 +15,12 @@ use std::os::unix::net::UnixStream;
 use std::time::Instant;
 
 use anyhow::{Context, Result, ensure};
+use memmap2::Mmap;
 use num_complex::Complex64;
 
 use crate::blas::{Case, Structure};
 use crate::contender::Api;
-use crate::system;
+use crate::{numbers, system};
 use call::Call;
 use cuda::Gpu;
 use library::Library;
@@ -51,6 +52,7 @@ pub fn serve() -> Result<()> {
 
 struct Worker {
     library: Library,
+    numbers: Mmap,
     memory: Memory,
     gpu: Option<Gpu>,
     /// The case that was last checked.
@@ -87,7 +89,8 @@ impl Worker {
             }
         }
         let library = Library::load(&setup.contender, gpu.as_ref())?;
-        let mut worker = Self { library, memory, gpu, current: None };
+        let numbers = numbers::map(setup.contender.numbers)?;
+        let mut worker = Self { library, numbers, memory, gpu, current: None };
         if let Some((case, seconds)) = &setup.contender.warm_up {
             let job = worker.prepare(case.parse()?)?.context("the library lacks the routine to warm up with")?;
             let mut spent = worker.run(&job, 1)?.0;
@@ -147,7 +150,7 @@ impl Worker {
     }
 
     fn fill(&mut self, case: &Case, conditioning: Conditioning) -> Result<()> {
-        self.memory.fill(case, conditioning);
+        self.memory.fill(case, conditioning, &self.numbers);
         self.resident().map_or(Ok(()), |gpu| gpu.upload(case, &self.memory.arrays(case)))
     }
 
