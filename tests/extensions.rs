@@ -1,8 +1,13 @@
 //! The extensions through the Rust API, on every instruction set: what the C ABI cannot ask for, and sizes that cross
 //! the blocks of the narrow products. The data are small integers, so every result is exact.
 
+#[path = "support/filled.rs"]
+mod filled;
+
 use fastrand::Rng;
+use filled::filled;
 use tileblas::Layout::{ColMajor, RowMajor};
+use tileblas::tensor::Fill;
 use tileblas::{
     BatchMut, BatchRef, Diag, Error, Layout, MatMut, MatRef, Quantisation, Rearrangement, Side, Uplo, VecMut, VecRef,
     bf16, c64, f16, for_each_isa,
@@ -26,7 +31,8 @@ impl Factors {
             let mut rng = Rng::with_seed(isa.len() as u64);
             for size @ [m, n, k] in SHAPES.into_iter().chain(SHAPES) {
                 let layouts = [(); 3].map(|()| if rng.bool() { RowMajor } else { ColMajor });
-                let [a, b] = [m * k, k * n].map(|len| (0..len).map(|_| rng.u8(..=most)).collect());
+                let [a, b] =
+                    [m * k, k * n].map(|len| filled(0, [len], Fill::uniform(0.0, f64::from(most) + 1.0, rng.u64(..))));
                 // Shown only if the test fails.
                 println!("{isa} {size:?} {layouts:?}");
                 test(&Self { size, layouts, a, b });

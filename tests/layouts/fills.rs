@@ -24,12 +24,6 @@ pub fn fills<T: Value>(rng: &mut Rng) -> [Fill<T>; 9] {
     ]
 }
 
-fn filled<T: Value>(before: T, sizes: [usize; 2], fill: Fill<T>) -> Vec<T> {
-    let mut data = vec![before; sizes[0] * sizes[1]];
-    TensorMut::new(&mut data, sizes).unwrap().fill(fill).unwrap();
-    data
-}
-
 #[test]
 fn each_writes_its_formula() {
     let small = |fill| filled(9, [2, 3], fill);
@@ -114,5 +108,7 @@ fn an_impossible_fill_names_its_cause_and_changes_nothing() {
         assert!(cause(Fill::gaussian(mean, deviation, 0)).starts_with("a Gaussian fill needs a finite mean"));
     }
     assert!(cause(Fill::Uniform { low: 0.0, high: 1.0, seed: 0, fraction_bits: Some(65) }).contains("64 fractional"));
+    let no_halves = Fill::Uniform { low: 0.1, high: 0.5, seed: 0, fraction_bits: Some(1) };
+    assert!(cause(no_halves).ends_with("so few fractional bits"));
     assert_eq!(data, [7.0]);
 }

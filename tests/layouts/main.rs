@@ -1,6 +1,8 @@
 //! Layouts, tensor views, copies and fills, on shapes drawn from a seed.
 
 mod copies;
+#[path = "../support/filled.rs"]
+mod filled;
 mod fills;
 mod gpu;
 mod matrices;
@@ -10,6 +12,7 @@ mod views;
 use std::fmt::Debug;
 
 use fastrand::Rng;
+use filled::filled;
 use tileblas::Layout::{ColMajor, RowMajor};
 use tileblas::tensor::{Dims, Element, Fill, MatrixLayout, TensorMut, Tiling};
 
@@ -30,9 +33,7 @@ macro_rules! for_each_type {
 use for_each_type;
 
 fn noise<T: Value>(rng: &mut Rng, len: usize) -> Vec<T> {
-    let mut data = vec![T::default(); len];
-    TensorMut::new(&mut data, [len]).unwrap().fill(Fill::uniform(1.0, 127.0, rng.u64(..))).unwrap();
-    data
+    filled(T::default(), [len], Fill::uniform(1.0, 127.0, rng.u64(..)))
 }
 
 /// A size up to `most`, whose logarithm is uniform. Now and then it is zero.

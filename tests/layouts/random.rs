@@ -8,8 +8,7 @@ const SIZES: [usize; 2] = [301, 333];
 
 /// The parts of a matrix, row by row.
 fn drawn<T: Scalar + Value>(fill: Fill<T>) -> Vec<f64> {
-    let mut data = vec![T::ZERO; SIZES[0] * SIZES[1]];
-    TensorMut::new(&mut data, SIZES).unwrap().fill(fill).unwrap();
+    let data = filled(T::ZERO, SIZES, fill);
     data.iter().flat_map(|x| [x.re().into(), x.im().into()].into_iter().take(T::PRECISION.parts())).collect()
 }
 
@@ -101,8 +100,7 @@ fn only_the_fractional_bits_that_are_asked_for_are_kept() {
 
 #[test]
 fn integers_cover_their_range_evenly() {
-    let mut bytes = vec![0u8; 100_000];
-    TensorMut::new(&mut bytes, [100_000]).unwrap().fill(Fill::uniform(0.0, 256.0, 11)).unwrap();
+    let bytes = filled(0u8, [100_000], Fill::uniform(0.0, 256.0, 11));
     assert_even(256, bytes.into_iter().map(usize::from));
 }
 

@@ -3,7 +3,7 @@
 use fastrand::Rng;
 use tileblas::{Real, Scalar, VecMut, VecRef, abs1, c64};
 
-use crate::{Spaced, everywhere, increment, nan, number, size, small, smalls};
+use crate::{Spaced, everywhere, fractions, increment, nan, number, size, small, smalls};
 
 /// Many short lengths, and one that is cut into segments.
 fn lengths(rng: &mut Rng) -> Vec<usize> {
@@ -65,7 +65,7 @@ fn reductions_see_every_element_once() {
 fn sums_have_the_same_bits_at_any_alignment() {
     fn test<T: Scalar>(rng: &mut Rng) {
         for len in [7, 100, 129, 333, 1000] {
-            let values: Vec<T> = (0..len).map(|_| number(rng.f64() - 0.5, rng.f64() - 0.5)).collect();
+            let values = fractions::<T>(rng, len, -0.5);
             let mut sums = || {
                 let (x, y) = (Spaced::new(rng, &values, 1), Spaced::new(rng, &values, 1));
                 (tileblas::dot(x.view(), y.view()), tileblas::asum(x.view()), tileblas::nrm2(x.view()))

@@ -7,7 +7,7 @@ use tileblas::Layout::{ColMajor, RowMajor};
 use tileblas::Uplo::{Lower, Upper};
 use tileblas::{BandRef, Diag, Layout, MatMut, MatRef, PackedMut, PackedRef, Scalar, Uplo, VecMut, VecRef};
 
-use crate::{Spaced, everywhere, is_nan, nan, number, size, small, smalls};
+use crate::{Spaced, everywhere, fractions, is_nan, nan, number, size, small, smalls};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum Storage {
@@ -100,7 +100,8 @@ macro_rules! with_view {
 impl<T: Scalar> Matrix<T> {
     fn new(rng: &mut Rng, shape: Shape) -> Self {
         let mut memory = vec![nan(); shape.ld * shape.rows.max(shape.cols)];
-        shape.elements().for_each(|(i, j)| memory[shape.place(i, j)] = small(rng));
+        let values = smalls(rng, shape.elements().count());
+        shape.elements().zip(values).for_each(|((i, j), value)| memory[shape.place(i, j)] = value);
         Self { shape, memory }
     }
 
@@ -214,8 +215,7 @@ fn a_solve_undoes_a_triangular_product() {
 fn columns_longer_than_a_tile_give_the_same_bits_on_any_threads() {
     fn test<T: Scalar>(rng: &mut Rng) {
         let order = 9000 / size_of::<T>();
-        let mut random = |len: usize| (0..len).map(|_| number(rng.f64() - 0.5, rng.f64() - 0.5)).collect::<Vec<T>>();
-        let (entries, x) = (random(order * (order + 1) / 2), random(order));
+        let [entries, x] = [order * (order + 1) / 2, order].map(|len| fractions::<T>(rng, len, -0.5));
         for (uplo, layout) in [(Lower, ColMajor), (Upper, ColMajor), (Lower, RowMajor), (Upper, RowMajor)] {
             let a = PackedRef::new(&entries, order, uplo, layout).unwrap();
             let products = |threads: usize| {
@@ -240,7 +240,7 @@ fn columns_longer_than_a_tile_give_the_same_bits_on_any_threads() {
 fn a_wide_transposed_product_gives_the_same_bits_on_any_threads() {
     fn test<T: Scalar>(rng: &mut Rng) {
         for (rows, cols) in [(9000 / size_of::<T>(), 277), (9, 20_001)] {
-            let entries: Vec<T> = (0..rows * cols).map(|_| number(rng.f64(), rng.f64())).collect();
+            let entries = fractions::<T>(rng, rows * cols, 0.0);
             let (a, x) = (MatRef::new(&entries, rows, cols, ColMajor).unwrap(), VecRef::new(&entries[..rows]));
             let product = |threads: usize| {
                 tileblas::set_num_threads_local(threads.try_into().ok());

@@ -2,10 +2,14 @@
 //!
 //! The data are small integers, so every result is exact. Memory that a routine must not use holds NaN.
 
+#[path = "../support/filled.rs"]
+mod filled;
 mod level1;
 mod level2;
 
 use fastrand::Rng;
+use filled::filled;
+use tileblas::tensor::Fill;
 use tileblas::{Real, Scalar, VecMut, VecRef};
 
 /// Runs a generic function, which takes a seeded generator, in each precision on each instruction set.
@@ -31,12 +35,18 @@ fn nan<T: Scalar>() -> T {
     number(f64::NAN, f64::NAN)
 }
 
-fn small<T: Scalar>(rng: &mut Rng) -> T {
-    number(rng.i8(-3..=3).into(), rng.i8(-3..=3).into())
+/// Numbers whose parts are integers from −3 to 3.
+fn smalls<T: Scalar>(rng: &mut Rng, len: usize) -> Vec<T> {
+    filled(T::ZERO, [len], Fill::Uniform { low: -3.0, high: 4.0, seed: rng.u64(..), fraction_bits: Some(0) })
 }
 
-fn smalls<T: Scalar>(rng: &mut Rng, len: usize) -> Vec<T> {
-    (0..len).map(|_| small(rng)).collect()
+fn small<T: Scalar>(rng: &mut Rng) -> T {
+    smalls(rng, 1)[0]
+}
+
+/// Numbers whose parts lie from `low` to one more, and whose sums are rounded.
+fn fractions<T: Scalar>(rng: &mut Rng, len: usize, low: f64) -> Vec<T> {
+    filled(T::ZERO, [len], Fill::uniform(low, low + 1.0, rng.u64(..)))
 }
 
 fn is_nan<T: Scalar>(value: T) -> bool {

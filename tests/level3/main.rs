@@ -1,5 +1,7 @@
 //! Level 3 through the Rust API, on every instruction set, against sums in twice the precision.
 
+#[path = "../support/filled.rs"]
+mod filled;
 mod gpu;
 mod matrix;
 mod oracle;

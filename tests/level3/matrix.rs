@@ -1,9 +1,10 @@
 //! Random operands in a random layout, with NaN wherever a routine has no business.
 
 use fastrand::Rng;
-use tileblas::tensor::{Fill, TensorMut};
+use tileblas::tensor::Fill;
 use tileblas::{Diag, Layout, MatMut, MatRef, Real, Scalar, Uplo};
 
+use crate::filled::filled;
 use crate::oracle::Sum;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -43,8 +44,7 @@ impl<T: Scalar> Matrix<T> {
             if rng.bool() { (Layout::ColMajor, rows, cols) } else { (Layout::RowMajor, cols, rows) };
         let ld = run + rng.usize(..3);
         let mut matrix = Self { data: vec![nan(); ld * runs], rows, cols, layout, ld, shape, is_conjugated: false };
-        let mut values = vec![T::ZERO; rows * cols];
-        TensorMut::new(&mut values, [rows, cols]).unwrap().fill(Fill::uniform(-1.0, 1.0, rng.u64(..))).unwrap();
+        let values = filled(T::ZERO, [rows, cols], Fill::uniform(-1.0, 1.0, rng.u64(..)));
         for (i, j) in matrix.stored() {
             let (index, value) = (matrix.index(i, j), values[i * cols + j]);
             matrix.data[index] = match shape {
