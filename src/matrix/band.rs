@@ -1,7 +1,7 @@
 //! Views of band matrices.
 
 use super::columns::transposes;
-use super::{Columns, Layout, Operand, Scalar, check_extent};
+use super::{Columns, Layout, Operand, Scalar, check_extent, runs};
 use crate::Error;
 
 /// A read-only matrix that is zero but for the main diagonal, `below` diagonals under it and `above` over it.
@@ -34,7 +34,7 @@ impl<'a, T: Scalar> BandRef<'a, T> {
         layout: Layout,
         ld: usize,
     ) -> Result<Self, Error> {
-        check_extent(data.len(), width(below, above), if layout == Layout::ColMajor { cols } else { rows }, ld)?;
+        check_extent(data.len(), width(below, above), runs(rows, cols, layout).1, ld)?;
         // SAFETY: every element lies in `data`.
         Ok(unsafe { Self::from_raw(data.as_ptr(), rows, cols, below, above, layout, ld) })
     }

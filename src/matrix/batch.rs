@@ -2,7 +2,7 @@
 
 use std::marker::PhantomData;
 
-use super::{Layout, MatMut, MatRef, Scalar, check_extent};
+use super::{Layout, MatMut, MatRef, Scalar, check_extent, runs};
 use crate::Error;
 
 /// Where the members of a batch start.
@@ -32,9 +32,9 @@ impl<'a, T: Scalar> BatchRef<'a, T> {
     pub fn new(data: &'a [T], len: usize, rows: usize, cols: usize, layout: Layout) -> Result<Self, Error> {
         let size = rows.saturating_mul(cols);
         check_extent(data.len(), size, len, size)?;
+        let ld = runs(rows, cols, layout).0;
         // SAFETY: every element lies in `data`.
         unsafe {
-            let ld = if layout == Layout::ColMajor { rows } else { cols };
             Ok(Self::from_raw_strided(MatRef::from_raw(data.as_ptr(), rows, cols, layout, ld), size as isize, len))
         }
     }
@@ -134,8 +134,7 @@ impl<'a, T: Scalar> BatchMut<'a, T> {
         BatchRef::new(data, len, rows, cols, layout)?;
         // SAFETY: the elements are distinct and lie in `data`, as just checked.
         unsafe {
-            let ld = if layout == Layout::ColMajor { rows } else { cols };
-            let first = MatMut::from_raw(data.as_mut_ptr(), rows, cols, layout, ld);
+            let first = MatMut::from_raw(data.as_mut_ptr(), rows, cols, layout, runs(rows, cols, layout).0);
             Ok(Self::from_raw_strided(first, rows.wrapping_mul(cols) as isize, len))
         }
     }
@@ -173,6 +172,3 @@ impl<'a, T: Scalar> BatchMut<'a, T> {
         unsafe { MatMut::from_shared(self.view.get(index)) }
     }
 }
-
-// SAFETY: a shared one gives only shared views, but for `lend`.
-unsafe impl<T: Sync> Sync for BatchMut<'_, T> {}

@@ -6,7 +6,7 @@
 use std::marker::PhantomData;
 use std::ops::Range;
 
-use super::{Layout, Scalar, check_extent};
+use super::{Layout, Scalar, check_extent, runs};
 use crate::Error;
 
 /// A read-only matrix, whose element `(i, j)` lies `i·row_stride + j·col_stride` past its pointer.
@@ -197,14 +197,6 @@ impl<T: Scalar> MatRef<'_, T> {
     #[must_use]
     pub fn adjoint(self) -> Self {
         self.transposed().conjugated()
-    }
-}
-
-/// The length and the number of a matrix's contiguous runs.
-fn runs(rows: usize, cols: usize, layout: Layout) -> (usize, usize) {
-    match layout {
-        Layout::ColMajor => (rows, cols),
-        Layout::RowMajor => (cols, rows),
     }
 }
 

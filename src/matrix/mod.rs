@@ -23,6 +23,14 @@ pub use vector::{VecMut, VecRef};
 
 use crate::Error;
 
+/// The length and the number of a matrix's contiguous runs.
+fn runs(rows: usize, cols: usize, layout: Layout) -> (usize, usize) {
+    match layout {
+        Layout::ColMajor => (rows, cols),
+        Layout::RowMajor => (cols, rows),
+    }
+}
+
 /// Requires `len` elements to hold `runs` contiguous runs of `run` elements, `stride` apart and not overlapping.
 pub(crate) fn check_extent(len: usize, run: usize, runs: usize, stride: usize) -> Result<(), Error> {
     if stride < run {

@@ -57,12 +57,8 @@ impl Precision {
     }
 }
 
-mod sealed {
-    pub trait Sealed {}
-}
-
 /// An element type: `f32`, `f64`, [`c32`] or [`c64`].
-pub trait Scalar: sealed::Sealed + super::Element + Debug + NumAssign + Neg<Output = Self> {
+pub trait Scalar: super::Element + Debug + NumAssign + Neg<Output = Self> {
     /// The type of each part.
     type Real: Real;
     /// This type as a value.
@@ -114,9 +110,6 @@ pub trait Real: Scalar<Real = Self> + Float + Into<f64> {
 
 macro_rules! scalars {
     ($real:ty, $real_precision:ident, $complex_precision:ident) => {
-        impl sealed::Sealed for $real {}
-        impl sealed::Sealed for Complex<$real> {}
-
         impl Real for $real {
             #[inline(always)]
             fn from_f64(value: f64) -> Self {
