@@ -8,45 +8,7 @@ use anyhow::{Result, ensure};
 use crate::blas::{self, Case, Precision, Routine};
 use crate::contender::Contender;
 use crate::mode::Mode;
-use crate::system;
-
-/// The suites, for `--help`.
-pub const SUITES: &str = "\
-CPU suites:
-  overview           A few cases of each kind
-  gemm               n from 1000 to 4000, in every precision and transpose
-  routines           Every routine, at fixed sizes
-  small              Level 3, drawn from the seed: every dimension up to 64
-  skinny             ... some dimensions up to 32, the others from 128 to 4000
-  medium             ... 64 to 512
-  large              ... 512 to 4000
-  parallel           ... skinny, medium and large together, for --threads all
-  level2             Level 2, drawn from the seed: 4 to 4000
-  level1             Level 1, drawn from the seed: 4 to 10 million
-  copies             Transposing omatcopy, and the other extensions that OpenBLAS has
-  batches            Batches of sizes 2 to 32, beside MKL
-  halves             sbgemm and shgemm beside MKL, both on AVX2
-  bnnm               bnnm beside tileblas's own sgemm
-  bnnm-avx2          ... both on AVX2
-
-GPU suites:
-  offload            All of Level 3 from host memory, beside tuned cuBLASXt
-  offload-overview   ... a few cases
-  resident           All of Level 3 on GPU memory, beside cuBLAS
-  resident-overview  ... a few cases
-  resident-gemm      ... large gemm, with every transpose in single precision
-  resident-large     ... gemv, symv, spmv, trmv and trsv at n = 16384
-  resident-level2    ... the rest of Level 2, and smaller sizes
-  resident-level1    ... Level 1
-  resident-batches   ... strided batches of sizes 4 to 64
-  resident-halves    ... sbgemm and shgemm
-  resident-bnnm      ... bnnm, beside the int8 product
-  portable           ... gemm on the portable kernels
-  accuracy           sgemm's worst error on four kinds of data, beside cuBLAS's
-  routing            The automatic route, once warm, beside the better forced route
-  routing-extensions ... for narrow products and strided batches
-  single-call        A process that makes one call: the automatic route beside the CPU
-  memory-cap         dgemm within 1 GiB of GPU memory, beside no cap";
+use crate::{layouts, suite, system};
 
 const PATTERNS: &str = "\
 Patterns are ROUTINES:SHAPES[:SETTINGS]..., and each field lists alternatives with commas:
@@ -58,7 +20,7 @@ For example: dgemm,zgemm:3,11x13x9:NN,NT:row. Each printed case is a pattern.";
 
 /// Times tileblas beside other BLAS libraries, and checks every result.
 #[derive(clap::Parser)]
-#[command(after_help = format!("{SUITES}\n\n{}\n\n{PATTERNS}", crate::layouts::SUITES))]
+#[command(after_help = format!("{}\n\n{}\n\n{PATTERNS}", suite::SUITES, layouts::SUITES))]
 pub struct Options {
     /// Suites and patterns [default: overview, and with a GPU, offload-overview and resident-overview]
     pub work: Vec<String>,

@@ -1,9 +1,11 @@
 //! The speeds that tileblas aims at, and whether a run reached them.
 
+use std::fmt;
+
 use serde::Serialize;
 
 use crate::blas::Case;
-use crate::report::Row;
+use crate::row::Row;
 
 /// A case at this fraction of the machine's ceiling has nothing left to win.
 const AT_CEILING: f64 = 0.9;
@@ -44,6 +46,13 @@ pub struct Verdict {
     /// Absent if every case is excused.
     pub measured: Option<f64>,
     pub met: bool,
+}
+
+impl fmt::Display for Verdict {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        let measured = self.measured.map_or("-".into(), |measured| format!("{measured:.2}"));
+        write!(formatter, "  {:6} {measured:>6}  {}", if self.met { "met" } else { "MISSED" }, self.floor)
+    }
 }
 
 /// The geometric mean, unless there are no values.
@@ -88,25 +97,25 @@ impl Floor {
             _ => false,
         };
         let figures = covered().filter(|row| !is_excused(row)).filter_map(figure);
-        let (least, measured, text) = match self.goal {
-            Goal::Mean(ratio) => (ratio, geometric_mean(figures), format!("mean of {ratio:.2}x")),
+        let is_mean = matches!(self.goal, Goal::Mean(_) | Goal::MeanBelowCeiling(_));
+        let measured = if is_mean { geometric_mean(figures) } else { figures.reduce(f64::min) };
+        let (least, text) = match self.goal {
+            Goal::Mean(ratio) => (ratio, format!("mean of {ratio:.2}x")),
             Goal::MeanBelowCeiling(ratio) => {
-                (ratio, geometric_mean(figures), format!("mean of {ratio:.2}x, without those at 90% of the ceiling"))
+                (ratio, format!("mean of {ratio:.2}x, without those at 90% of the ceiling"))
             }
-            Goal::Each(ratio) => (ratio, figures.reduce(f64::min), format!("none under {ratio:.2}x")),
+            Goal::Each(ratio) => (ratio, format!("none under {ratio:.2}x")),
             Goal::EachBelowCeiling(ratio) => {
-                (ratio, figures.reduce(f64::min), format!("none under {ratio:.2}x unless it is at 90% of the ceiling"))
+                (ratio, format!("none under {ratio:.2}x unless it is at 90% of the ceiling"))
             }
             Goal::EachUnless { ratio, tflops } => {
-                (ratio, figures.reduce(f64::min), format!("none under {ratio:.2}x unless it reaches {tflops} TFLOP/s"))
+                (ratio, format!("none under {ratio:.2}x unless it reaches {tflops} TFLOP/s"))
             }
-            Goal::EachBelowBandwidth { ratio, bandwidth } => (
-                ratio,
-                figures.reduce(f64::min),
-                format!("none under {ratio:.2}x unless it moves 90% of {bandwidth} GB/s"),
-            ),
-            Goal::Tflops(tflops) => (tflops, figures.reduce(f64::min), format!("{tflops} TFLOP/s")),
-            Goal::ShareOfDgemv(share) => (share, figures.reduce(f64::min), format!("{share} of dgemv's bandwidth")),
+            Goal::EachBelowBandwidth { ratio, bandwidth } => {
+                (ratio, format!("none under {ratio:.2}x unless it moves 90% of {bandwidth} GB/s"))
+            }
+            Goal::Tflops(tflops) => (tflops, format!("{tflops} TFLOP/s")),
+            Goal::ShareOfDgemv(share) => (share, format!("{share} of dgemv's bandwidth")),
         };
         let met = measured.is_none_or(|measured| measured >= least) && !covered().any(Row::has_failed);
         Some(Verdict { floor: format!("{}: {text}", self.scope), measured, met })

@@ -9,12 +9,14 @@ mod cli;
 mod contender;
 mod floor;
 mod layouts;
+mod log;
 mod mode;
 mod numbers;
 mod plot;
 mod process;
 mod race;
 mod report;
+mod row;
 mod suite;
 mod symbols;
 mod system;
@@ -28,8 +30,10 @@ use clap::Parser;
 
 use ceiling::Ceiling;
 use cli::Options;
+use log::Log;
 use race::Race;
-use report::{Log, Row, Table};
+use report::Table;
+use row::Row;
 use suite::Suite;
 
 fn main() -> ExitCode {

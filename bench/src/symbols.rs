@@ -1,6 +1,6 @@
-//! Calls of a library's functions by name, outside the timed loops of the BLAS suites.
+//! Calls of a library's functions by name, and the constants of tileblas's header that they share.
 
-use std::ffi::{c_int, c_void};
+use std::ffi::c_int;
 use std::mem::ManuallyDrop;
 use std::path::Path;
 
@@ -9,11 +9,10 @@ use anyhow::Result;
 /// Calls a function of a library by its name. The arguments' types are its signature.
 macro_rules! call {
     ($symbols:expr, $name:expr, ($($argument:expr),*) -> $output:ty) => {{
-        let address = $symbols.address(&$name)?;
-        #[allow(clippy::missing_transmute_annotations, clippy::macro_metavars_in_unsafe)]
+        #[allow(clippy::macro_metavars_in_unsafe)]
         // SAFETY: each use passes the types in the library's header, and the arrays that its sizes describe.
         unsafe {
-            std::mem::transmute::<_, unsafe extern "C" fn($(call!(@ $argument)),*) -> $output>(address)($($argument),*)
+            $symbols.get::<unsafe extern "C" fn($(call!(@ $argument)),*) -> $output>(&$name)?($($argument),*)
         }
     }};
     (@ $argument:expr) => { _ };
@@ -30,9 +29,12 @@ impl Symbols {
         Ok(Self(ManuallyDrop::new(unsafe { libloading::Library::new(path) }?)))
     }
 
-    /// Where the symbol of that name lies.
-    pub fn address(&self, name: &str) -> Result<*const c_void> {
-        // SAFETY: any symbol can be read as an address.
+    /// The address of a symbol.
+    ///
+    /// # Safety
+    /// `T` must be the type of a pointer to it.
+    pub unsafe fn get<T: Copy>(&self, name: &str) -> Result<T> {
+        // SAFETY: the caller vouches for the type, and the library is never unloaded.
         Ok(*unsafe { self.0.get(name.as_bytes()) }?)
     }
 }

@@ -15,7 +15,8 @@ use serde_json::json;
 
 use crate::blas::Precision;
 use crate::cli::Options;
-use crate::report::Log;
+use crate::floor::Verdict;
+use crate::log::Log;
 use crate::symbols::{COLUMNS, Symbols, call};
 use crate::worker::{self, cuda::Gpu};
 
@@ -51,9 +52,10 @@ pub fn run(name: &str, suite: Suite, options: &Options, log: &mut Log) -> Result
     let mut duels = Duels { name, options, log, ours: &ours, worst: Vec::new() };
     suite(&mut duels)?;
     for (Floor { scope, ratio }, measured) in duels.worst {
-        let (floor, met) = (format!("{scope}: none under {ratio:.2}x"), measured >= ratio);
-        println!("  {:6} {measured:>6.2}  {floor}", if met { "met" } else { "MISSED" });
-        duels.log.write(json!({ "suite": name, "floors": [{ "floor": floor, "measured": measured, "met": met }] }))?;
+        let floor = format!("{scope}: none under {ratio:.2}x");
+        let verdict = Verdict { floor, measured: Some(measured), met: measured >= ratio };
+        println!("{verdict}");
+        duels.log.write(json!({ "suite": name, "floors": [verdict] }))?;
     }
     Ok(())
 }

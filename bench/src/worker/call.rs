@@ -10,6 +10,7 @@ use anyhow::{Result, ensure};
 use num_complex::{Complex32, Complex64};
 
 use crate::blas::{Arg, BYTE_OFFSET, COSINE, Case, Formula, Precision, SINE, Storage};
+use crate::symbols::{COL_MAJOR, ROW_MAJOR};
 
 const MOST_WORDS: usize = 20;
 
@@ -95,7 +96,7 @@ impl Call {
             _ => {}
         }
         if call.is_cblas() && routine.level() > 1 && routine.formula != Formula::Quantised {
-            call.words.push(if case.row_major { 101 } else { 102 });
+            call.words.push(if case.row_major { ROW_MAJOR } else { COL_MAJOR } as u64);
         }
         call.push_arguments(case, addresses);
         match convention {

@@ -1,9 +1,13 @@
-//! cuBLAS's nearest to each extension, whose arguments differ from the routine's own.
+//! cuBLAS: its handles, its name for each routine, and its nearest to each extension, whose arguments differ.
 
-use anyhow::Result;
+use std::ffi::c_int;
 
-use super::cuda::Gpu;
-use crate::blas::{Arg, Case, Formula, Precision};
+use anyhow::{Result, ensure};
+
+use super::cuda::{Gpu, checked};
+use crate::blas::{Arg, Case, Formula, Op, Precision};
+use crate::contender::Api;
+use crate::symbols::Symbols;
 
 // Values of cudaDataType, cublasComputeType_t and cublasGemmAlgo_t.
 const REAL_32: u64 = 0;
@@ -15,16 +19,49 @@ const COMPUTE_REAL_32: u64 = 68;
 const COMPUTE_SIGNED_32: u64 = 72;
 const ANY_ALGORITHM: u64 = u64::MAX;
 
-/// The function's name, unless the routine is a standard one.
-pub fn name(case: &Case) -> Option<String> {
-    let letter = case.name()[..1].to_uppercase();
-    match case.routine.formula {
-        _ if case.routine.factors.is_some() => Some("cublasGemmEx".into()),
-        Formula::Quantised => Some("cublasGemmEx".into()),
-        Formula::Product if case.routine.takes(Arg::Count) => Some(format!("cublas{letter}gemmStridedBatched")),
-        Formula::Solve if case.routine.takes(Arg::Count) => Some(format!("cublas{letter}trsmBatched")),
-        _ => None,
+/// A cuBLAS handle on `stream`, in the default math mode, which keeps single precision off TF32.
+pub fn handle(cublas: &Symbols, stream: u64) -> Result<u64> {
+    let mut handle = 0;
+    checked!(cublas, cublasCreate_v2(&mut handle => *mut u64));
+    checked!(cublas, cublasSetStream_v2(handle => u64, stream => u64));
+    Ok(handle)
+}
+
+/// Makes the handle take scalars from the host, and write results to GPU memory as tileblas does if `to_device`.
+pub fn set_pointer_mode(cublas: &Symbols, handle: u64, to_device: bool) -> Result<()> {
+    checked!(cublas, cublasSetPointerMode_v2(handle => u64, to_device.into() => c_int));
+    Ok(())
+}
+
+/// A cuBLASXt handle on the first GPU, which pins the operands of each call.
+pub fn xt_handle(cublas: &Symbols, tile: c_int) -> Result<u64> {
+    const PINNING_ENABLED: c_int = 1;
+    let (mut handle, mut devices) = (0, [0]);
+    checked!(cublas, cublasXtCreate(&mut handle => *mut u64));
+    checked!(cublas, cublasXtDeviceSelect(handle => u64, 1 => c_int, devices.as_mut_ptr() => *mut c_int));
+    checked!(cublas, cublasXtSetBlockDim(handle => u64, tile => c_int));
+    checked!(cublas, cublasXtSetPinningMemMode(handle => u64, PINNING_ENABLED => c_int));
+    Ok(handle)
+}
+
+/// The function that computes a case, unless none can.
+pub fn name(case: &Case, api: Api) -> Option<String> {
+    let mut name = case.name().replace("gemmtr", "syrkx");
+    name[..1].make_ascii_uppercase();
+    let (letter, is_syrkx) = (&name[..1], name.ends_with("syrkx"));
+    let ops = (case.op(Arg::Trans), case.op(Arg::TransB));
+    if case.row_major || is_syrkx && !matches!(ops, (Op::Plain, Op::Transpose) | (Op::Transpose, Op::Plain)) {
+        return None;
     }
+    Some(match case.routine.formula {
+        _ if matches!(api, Api::CublasXt { .. }) => format!("cublasXt{name}"),
+        _ if is_syrkx => format!("cublas{name}"),
+        _ if case.routine.factors.is_some() => "cublasGemmEx".into(),
+        Formula::Quantised => "cublasGemmEx".into(),
+        Formula::Product if case.routine.takes(Arg::Count) => format!("cublas{letter}gemmStridedBatched"),
+        Formula::Solve if case.routine.takes(Arg::Count) => format!("cublas{letter}trsmBatched"),
+        _ => format!("cublas{name}_v2"),
+    })
 }
 
 /// Turns a handle and the routine's own arguments into that function's. Gives the address of an int8 product's sums.

@@ -1,25 +1,25 @@
-//! The little of the CUDA driver and of cuBLAS's set-up that the benchmark needs.
+//! The little of the CUDA driver that the benchmark needs.
 //!
 //! Handles and device pointers are held as the words that they are. Nothing is freed: a worker's exit does that.
 
 use std::ffi::{CStr, c_int, c_uint};
-use std::mem::ManuallyDrop;
 
 use anyhow::{Result, ensure};
-use libloading::Library;
 
 use crate::blas::Case;
+use crate::symbols::Symbols;
 
 /// Calls a function that returns a status, and leaves the enclosing function if that is not 0.
 macro_rules! checked {
     ($library:expr, $name:ident($($value:expr => $type:ty),*)) => {{
         // SAFETY: each use states the signature in NVIDIA's header, and passes pointers to live memory.
         let status = unsafe {
-            $library.get::<unsafe extern "C" fn($($type),*) -> c_int>(stringify!($name).as_bytes())?($($value),*)
+            $library.get::<unsafe extern "C" fn($($type),*) -> c_int>(stringify!($name))?($($value),*)
         };
         ensure!(status == 0, "{} returned status {status}", stringify!($name));
     }};
 }
+pub(super) use checked;
 
 const RESULT_BYTES: usize = 16;
 
@@ -29,15 +29,14 @@ pub struct Gpu {
     pub stream: u64,
     /// Room for a reduction's result.
     pub result: u64,
-    driver: ManuallyDrop<Library>,
+    driver: Symbols,
     events: [u64; 2],
     /// The twins of the host's buffers.
     buffers: Vec<u64>,
 }
 
-fn first_device() -> Result<(ManuallyDrop<Library>, c_int)> {
-    // SAFETY: NVIDIA's driver is made to be loaded at run time.
-    let driver = ManuallyDrop::new(unsafe { Library::new("libcuda.so.1") }?);
+fn first_device() -> Result<(Symbols, c_int)> {
+    let driver = Symbols::load("libcuda.so.1".as_ref())?;
     let mut device = 0;
     checked!(driver, cuInit(0 => c_uint));
     checked!(driver, cuDeviceGet(&mut device => *mut c_int, 0 => c_int));
@@ -152,29 +151,4 @@ impl Gpu {
         checked!(self.driver, cuEventElapsedTime(&mut milliseconds => *mut f32, start => u64, end => u64));
         Ok((f64::from(milliseconds) / 1e3, result))
     }
-}
-
-/// A cuBLAS handle on `stream`, in the default math mode, which keeps single precision off TF32.
-pub fn cublas_handle(cublas: &Library, stream: u64) -> Result<u64> {
-    let mut handle = 0;
-    checked!(cublas, cublasCreate_v2(&mut handle => *mut u64));
-    checked!(cublas, cublasSetStream_v2(handle => u64, stream => u64));
-    Ok(handle)
-}
-
-/// Makes the handle take scalars from the host, and write results to GPU memory as tileblas does if `to_device`.
-pub fn set_pointer_mode(cublas: &Library, handle: u64, to_device: bool) -> Result<()> {
-    checked!(cublas, cublasSetPointerMode_v2(handle => u64, to_device.into() => c_int));
-    Ok(())
-}
-
-/// A cuBLASXt handle on the first GPU, which pins the operands of each call.
-pub fn cublas_xt_handle(cublas: &Library, tile: c_int) -> Result<u64> {
-    const PINNING_ENABLED: c_int = 1;
-    let (mut handle, mut devices) = (0, [0]);
-    checked!(cublas, cublasXtCreate(&mut handle => *mut u64));
-    checked!(cublas, cublasXtDeviceSelect(handle => u64, 1 => c_int, devices.as_mut_ptr() => *mut c_int));
-    checked!(cublas, cublasXtSetBlockDim(handle => u64, tile => c_int));
-    checked!(cublas, cublasXtSetPinningMemMode(handle => u64, PINNING_ENABLED => c_int));
-    Ok(handle)
 }

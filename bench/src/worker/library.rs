@@ -1,19 +1,20 @@
 //! A loaded library, and the names under which it has each routine.
 
 use std::ffi::{CStr, c_char, c_int, c_void};
-use std::mem::ManuallyDrop;
 
 use anyhow::Result;
 
 use super::call::{Convention, Function};
-use super::cuda::{self, Gpu};
-use crate::blas::{Arg, Case, Formula, Op};
+use super::cublas;
+use super::cuda::Gpu;
+use crate::blas::{Case, Formula};
 use crate::contender::{Api, Contender};
+use crate::symbols::Symbols;
 
-/// A library that stays loaded until the process ends, since its threads may outlive us.
+/// A contender's library.
 pub struct Library {
     pub api: Api,
-    library: ManuallyDrop<libloading::Library>,
+    library: Symbols,
     contender: Contender,
     /// The stream or cuBLAS handle that calls take first.
     handle: u64,
@@ -22,13 +23,12 @@ pub struct Library {
 impl Library {
     /// Loads the library and, if it has one, creates its handle.
     pub fn load(contender: &Contender, gpu: Option<&Gpu>) -> Result<Self> {
-        // SAFETY: running this library's code is what the user asked for.
-        let library = ManuallyDrop::new(unsafe { libloading::Library::new(&contender.path) }?);
+        let library = Symbols::load(&contender.path)?;
         let stream = gpu.map_or(0, |gpu| gpu.stream);
         let handle = match contender.api {
             Api::Standard | Api::Stream => stream,
-            Api::Cublas => cuda::cublas_handle(&library, stream)?,
-            Api::CublasXt { tile } => cuda::cublas_xt_handle(&library, tile)?,
+            Api::Cublas => cublas::handle(&library, stream)?,
+            Api::CublasXt { tile } => cublas::xt_handle(&library, tile)?,
         };
         Ok(Self { api: contender.api, library, contender: contender.clone(), handle })
     }
@@ -37,8 +37,8 @@ impl Library {
     /// `T` must be the type of a pointer to the symbol.
     unsafe fn symbol<T: Copy>(&self, name: &str) -> Option<T> {
         let Contender { prefix, suffix, .. } = &self.contender;
-        // SAFETY: the caller vouches for the type, and the library is never unloaded.
-        unsafe { self.library.get::<T>(format!("{prefix}{name}{suffix}").as_bytes()) }.ok().map(|symbol| *symbol)
+        // SAFETY: the caller vouches for the type.
+        unsafe { self.library.get(&format!("{prefix}{name}{suffix}")) }.ok()
     }
 
     /// The library's own account of its version and kernels, or else its path.
@@ -82,7 +82,7 @@ impl Library {
     /// Readies the handle for calls of this case.
     pub fn configure(&self, case: &Case) -> Result<()> {
         match self.api {
-            Api::Cublas => cuda::set_pointer_mode(&self.library, self.handle, case.routine.is_reduction()),
+            Api::Cublas => cublas::set_pointer_mode(&self.library, self.handle, case.routine.is_reduction()),
             _ => Ok(()),
         }
     }
@@ -97,7 +97,7 @@ impl Library {
             Api::Standard => self.standard_names(case),
             Api::Stream => vec![(format!("tileblas_cuda_{name}"), Convention::Stream(self.handle))],
             Api::Cublas | Api::CublasXt { .. } => {
-                cublas_name(case, self.api).map(|name| (name, Convention::Cublas(self.handle))).into_iter().collect()
+                cublas::name(case, self.api).map(|name| (name, Convention::Cublas(self.handle))).into_iter().collect()
             }
         }
     }
@@ -117,19 +117,4 @@ impl Library {
         let fortran = names.iter().filter(|_| !case.row_major).map(|name| (format!("{name}_"), convention));
         cblas.chain(fortran).collect()
     }
-}
-
-fn cublas_name(case: &Case, api: Api) -> Option<String> {
-    let mut name = case.name().replace("gemmtr", "syrkx");
-    name[..1].make_ascii_uppercase();
-    let is_syrkx = name.ends_with("syrkx");
-    let ops = (case.op(Arg::Trans), case.op(Arg::TransB));
-    if case.row_major || is_syrkx && !matches!(ops, (Op::Plain, Op::Transpose) | (Op::Transpose, Op::Plain)) {
-        return None;
-    }
-    Some(match api {
-        Api::CublasXt { .. } => format!("cublasXt{name}"),
-        _ if is_syrkx => format!("cublas{name}"),
-        _ => super::cublas::name(case).unwrap_or_else(|| format!("cublas{name}_v2")),
-    })
 }
