@@ -24,12 +24,11 @@ void multiply() {
 }
 
 // Until a hundred signals have interrupted it.
-void *multiply_under_signals(void *) {
+void multiply_under_signals() {
     sigset_t none;
     sigemptyset(&none);
     pthread_sigmask(SIG_SETMASK, &none, nullptr);
     while (signals < 100) multiply();
-    return nullptr;
 }
 
 void start_signals(int flags) {
@@ -48,7 +47,7 @@ SCENARIO(a_small_signal_stack_keeps_working) {
     const stack_t stack = {memory, 0, sizeof memory};
     REQUIRE(sigaltstack(&stack, nullptr) == 0);
     start_signals(SA_ONSTACK);
-    multiply_under_signals(nullptr);
+    multiply_under_signals();
 }
 
 SCENARIO(signals_fit_a_small_thread_stack) {
@@ -56,12 +55,7 @@ SCENARIO(signals_fit_a_small_thread_stack) {
     sigfillset(&all);
     pthread_sigmask(SIG_BLOCK, &all, nullptr);
     start_signals(0);
-    pthread_attr_t attributes;
-    pthread_attr_init(&attributes);
-    REQUIRE(pthread_attr_setstacksize(&attributes, 64 << 10) == 0);
-    pthread_t thread;
-    REQUIRE(pthread_create(&thread, &attributes, multiply_under_signals, nullptr) == 0);
-    REQUIRE(pthread_join(thread, nullptr) == 0);
+    on_a_small_stack(multiply_under_signals);
 }
 
 SCENARIO(a_forked_child_multiplies_too) {

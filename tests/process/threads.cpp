@@ -44,15 +44,9 @@ std::vector<unsigned long> process_state() {
 }  // namespace
 
 SCENARIO(small_stacks) {
-    pthread_attr_t attributes;
-    pthread_attr_init(&attributes);
-    REQUIRE(pthread_attr_setstacksize(&attributes, 64 << 10) == 0);
-    const auto body = [](void *) -> void * {
+    on_a_small_stack([] {
         for (const int order : {5, 16, 31, 64, 100, threaded_order}) EveryPrecision(order).run();
-        return nullptr;
-    };
-    pthread_t thread;
-    REQUIRE(pthread_create(&thread, &attributes, body, nullptr) == 0 && pthread_join(thread, nullptr) == 0);
+    });
 }
 
 SCENARIO(idle_workers_sleep) {

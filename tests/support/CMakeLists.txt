@@ -19,7 +19,8 @@ function(scenario program name)
   set_property(TEST ${test} PROPERTY ENVIRONMENT TILEBLAS_DEVICE=cpu TILEBLAS_LOG= TILEBLAS_NUM_THREADS=
                OPENBLAS_NUM_THREADS= MKL_NUM_THREADS= ${test_ENVIRONMENT})
   if(DEFINED test_OUTPUT)
-    set_tests_properties(${test} PROPERTIES PASS_REGULAR_EXPRESSION "${test_OUTPUT}")
+    # ctest then ignores the exit status, so it must look for REQUIRE's complaint.
+    set_tests_properties(${test} PROPERTIES PASS_REGULAR_EXPRESSION "${test_OUTPUT}" FAIL_REGULAR_EXPRESSION ": failed: ")
   else()
     set_tests_properties(${test} PROPERTIES FAIL_REGULAR_EXPRESSION .)
   endif()

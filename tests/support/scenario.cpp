@@ -1,6 +1,6 @@
 #include "scenario.hpp"
 
-#include <sched.h>
+#include <pthread.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -69,6 +69,17 @@ void in_child(const std::function<void()> &body) {
     REQUIRE(waitpid(child, &status, 0) == child);
     if (WIFSIGNALED(status)) std::fprintf(stderr, "the child died of signal %d\n", WTERMSIG(status));
     REQUIRE(status == 0);
+}
+
+void on_a_small_stack(std::function<void()> body) {
+    pthread_attr_t attributes;
+    REQUIRE(pthread_attr_init(&attributes) == 0 && pthread_attr_setstacksize(&attributes, 64 << 10) == 0);
+    const auto start = [](void *body) -> void * {
+        (*static_cast<std::function<void()> *>(body))();
+        return nullptr;
+    };
+    pthread_t thread;
+    REQUIRE(pthread_create(&thread, &attributes, start, &body) == 0 && pthread_join(thread, nullptr) == 0);
 }
 
 int main(int count, char **words) {

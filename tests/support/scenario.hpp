@@ -44,3 +44,6 @@ long process_status(const std::string &field);
 
 // Runs `body` in a forked child, which must then leave with status 0.
 void in_child(const std::function<void()> &body);
+
+// Runs `body` on a thread whose stack has 64 KiB.
+void on_a_small_stack(std::function<void()> body);
