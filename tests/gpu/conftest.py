@@ -1,4 +1,4 @@
-"""Runs small Python programs under the preloaded library. They need a GPU, NumPy 2, SciPy and PyTorch."""
+"""Runs small Python programs under the preloaded library. They need a GPU, NumPy 2, PyTorch and CuPy."""
 
 import os
 import subprocess

@@ -2,53 +2,45 @@
 
 import pytest
 from conftest import Run
+from tensors import CALLS
 
 # Small integers keep every sum exact. `places` has a letter for each operand: host, pinned or device.
-PRELUDE = """
-        import torch
-        ROW, PLAIN, TRANS, UPPER, LOWER, UNIT, LEFT, RIGHT = 101, 111, 112, 121, 122, 132, 141, 142
+PRELUDE = (
+    CALLS
+    + """
         MOVES = {"h": torch.Tensor.cpu, "p": lambda x: x.cpu().pin_memory(), "d": torch.Tensor.clone}
-
-        def integers(*shape):
-            return torch.randint(-2, 3, shape, device="cuda").double()
 
         def placed(places, *tensors):
             return [MOVES[place](x.contiguous()) for place, x in zip(places, tensors)]
 
         def call(name, *arguments):
-            real = ctypes.c_float if name.startswith("cblas_s") else ctypes.c_double
-            convert = lambda it: ctypes.c_void_p(it.data_ptr()) if torch.is_tensor(it) else it
-            blas[name](*(real(it) if isinstance(it, float) else convert(it) for it in arguments))
+            blas[("tileblas_" if name == "bnnm" else "cblas_") + name](*converted(name, arguments))
 
         def halves(places, name, m, n, k, trans):
             a, b, c = integers(m, k), integers(k, n), integers(m, n)
             dtype = torch.bfloat16 if name == "sbgemm" else torch.float16
             x, y, out = placed(places, (a.T if trans == TRANS else a).to(dtype), b.to(dtype), c.float())
-            call(f"cblas_{name}", ROW, trans, PLAIN, m, n, k, 3.0, x, x.shape[1], y, n, 2.0, out, n)
+            call(name, ROW, trans, PLAIN, m, n, k, 3.0, x, x.shape[1], y, n, 2.0, out, n)
             assert (out.cuda() == 3 * a @ b + 2 * c).all(), (places, name, m, n, k)
 
         def quantised(places, m, n, k):
-            a, b = (torch.randint(0, 256, (rows, k), device="cuda").byte() for rows in (m, n))
-            sums = ((a.double() - 120) @ (b.double() - 131).T).long()
-            offset, multiplier = -int(sums.min()), (300 << 21) // int(sums.max() - sums.min())
+            a, b, offset, multiplier, expected = byte_product(m, n, k)
             x, y, out = placed(places, a, b, a.new_empty(m, n))
-            call("tileblas_bnnm", m, n, k, x, 120, k, y, 131, k, out, offset, n, multiplier)
-            assert (out.cuda() == (((sums + offset) * multiplier + (1 << 20)) >> 21).clamp(0, 255)).all(), (places, m)
+            call("bnnm", m, n, k, x, 120, k, y, 131, k, out, offset, n, multiplier)
+            assert (out.cuda() == expected).all(), (places, m)
 
         def products(places, count, m, n, k, distinct):
             a, b, c = integers(count, m, k), integers(count if distinct else 1, k, n), integers(count, m, n)
             x, y, out = placed(places, a, b, c)
             operands = x, k, m * k, y, n, k * n * distinct, 2.0, out, n, m * n
-            call("cblas_dgemm_batch_strided", ROW, PLAIN, PLAIN, m, n, k, 3.0, *operands, count)
+            call("dgemm_batch_strided", ROW, PLAIN, PLAIN, m, n, k, 3.0, *operands, count)
             assert (out.cuda() == 3 * a @ b + 2 * c).all(), (places, count, m, n, k)
 
         def solves(places, count, m, n, side, uplo):
-            order = m if side == LEFT else n
-            a, x = integers(count, order, order), integers(count, m, n)
-            unit = (a.tril(-1) if uplo == LOWER else a.triu(1)) + torch.eye(order, device="cuda")
-            a, out = placed(places[::2], a, unit @ x if side == LEFT else x @ unit)
+            a, order, b, x = systems(count, m, n, side, uplo)
+            a, out = placed(places[::2], a, b)
             arguments = m, n, 2.0, a, order, order * order, out, n, m * n, count
-            call("cblas_dtrsm_batch_strided", ROW, side, uplo, PLAIN, UNIT, *arguments)
+            call("dtrsm_batch_strided", ROW, side, uplo, PLAIN, UNIT, *arguments)
             assert (out.cuda() == 2 * x).all(), (places, count, m, n)
 
         def everything(places):
@@ -62,7 +54,8 @@ PRELUDE = """
                 solves(places, count, m, n, LEFT, LOWER)
                 solves(places, count, m, n, RIGHT, UPPER)
 """
-CALLS = 16
+)
+CALLS_IN_EVERYTHING = 16
 
 
 def routes(done: Run) -> list[str]:
@@ -72,12 +65,12 @@ def routes(done: Run) -> list[str]:
 @pytest.mark.parametrize("settings", [{}, {"gpu_kernels": "portable"}, {"gpu_memory": "24M"}, {"gpu_tile": "300"}])
 def test_host_operands_are_offloaded(run: type[Run], settings: dict[str, str]) -> None:
     done = run(PRELUDE + "        everything('hhh'), everything('ppp')", device="gpu", **settings)
-    assert (routes(done), done.warnings) == (["gpu"] * 2 * CALLS, [])
+    assert (routes(done), done.warnings) == (["gpu"] * 2 * CALLS_IN_EVERYTHING, [])
 
 
 def test_device_operands_go_to_the_gpu_whatever_the_settings(run: type[Run]) -> None:
     done = run(PRELUDE + "        [everything(places) for places in ('ddd', 'dhh', 'hpd')]", device="cpu")
-    assert (routes(done), done.warnings) == (["gpu"] * 3 * CALLS, [])
+    assert (routes(done), done.warnings) == (["gpu"] * 3 * CALLS_IN_EVERYTHING, [])
 
 
 def test_the_cpu_finishes_what_the_gpu_has_no_memory_for(run: type[Run]) -> None:

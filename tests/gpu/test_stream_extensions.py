@@ -2,14 +2,12 @@
 
 import pytest
 from conftest import Run
-from test_streams import CALLS
+from tensors import CALLS
 
-# Small integers keep every sum exact. A tensor's last two dimensions are a row-major matrix.
+# Small integers keep every sum exact.
 PRELUDE = (
     CALLS
     + """
-        LEFT, RIGHT = 141, 142
-
         def stored(x, trans, dtype):
             return (x.mT if trans == TRANS else x).to(dtype).contiguous()
 
@@ -25,10 +23,8 @@ PRELUDE = (
             return work, out, 3 * a @ b + beta * c
 
         def quantised(m, n, k):
-            a, b = (torch.randint(0, 256, (rows, k), device="cuda").byte() for rows in (m, n))
-            sums, out = ((a.double() - 120) @ (b.double() - 131).T).long(), a.new_empty(m, n)
-            offset, multiplier = -int(sums.min()), (300 << 21) // int(sums.max() - sums.min())
-            expected = (((sums + offset) * multiplier + (1 << 20)) >> 21).clamp(0, 255)
+            a, b, offset, multiplier, expected = byte_product(m, n, k)
+            out = a.new_empty(m, n)
             return lambda: queue("bnnm", m, n, k, a, 120, k, b, 131, k, out, offset, n, multiplier), out, expected
 
         def products(letter, count, m, n, k, transa, transb):
@@ -40,10 +36,8 @@ PRELUDE = (
             return lambda: queue(f"{letter}gemm_batch_strided", *arguments), out, a @ b
 
         def solves(count, m, n, side, uplo):
-            order = m if side == LEFT else n
-            a, x = integers(count, order, order), integers(count, m, n)
-            unit = (a.tril(-1) if uplo == LOWER else a.triu(1)) + torch.eye(order, device="cuda")
-            b, out = unit @ x if side == LEFT else x @ unit, x.clone()
+            a, order, b, x = systems(count, m, n, side, uplo)
+            out = x.clone()
 
             def work():
                 out.copy_(b)
@@ -91,7 +85,7 @@ def test_a_solve_stays_finite_on_a_subnormal_diagonal(run: type[Run]) -> None:
     program = """
         a, x = (integers(50, 9, 9).triu(1) + torch.eye(9, device="cuda")) * 2.0**-1060, integers(50, 9, 7)
         b = a @ x
-        queue("dtrsm_batch_strided", ROW, 141, UPPER, PLAIN, 131, 9, 7, 2.0, a, 9, 81, b, 7, 63, 50)
+        queue("dtrsm_batch_strided", ROW, LEFT, UPPER, PLAIN, NON_UNIT, 9, 7, 2.0, a, 9, 81, b, 7, 63, 50)
         assert torch.equal(b, 2 * x)
     """
     run(CALLS + program)
@@ -101,7 +95,7 @@ def test_a_host_operand_is_refused(run: type[Run]) -> None:
     program = """
         host, device = torch.ones(64), torch.ones(64, device="cuda")
         assert status("sbgemm", ROW, PLAIN, PLAIN, 2, 2, 2, 1.0, host, 2, device, 2, 0.0, device[32:], 2) > 0
-        assert status("strsm_batch_strided", ROW, 141, LOWER, PLAIN, UNIT, 2, 2, 2.0, host, 2, 4, device, 2, 4, 8) > 0
+        assert status("strsm_batch_strided", ROW, LEFT, LOWER, PLAIN, UNIT, 2, 2, 2.0, host, 2, 4, device, 2, 4, 8) > 0
         assert (device == 1).all()
     """
     run(CALLS + program)

@@ -7,25 +7,9 @@ from pathlib import Path
 
 import pytest
 from conftest import LIBRARY, Run
+from tensors import CALLS
 
 ROOT = Path(__file__).parents[2]
-
-CALLS = """
-        import torch
-        LOWER, UPPER, ROW, COLUMN, PLAIN, TRANS, UNIT = 122, 121, 101, 102, 111, 112, 132
-
-        def status(name, *arguments):
-            real = ctypes.c_float if name[0] == "s" else ctypes.c_double
-            convert = lambda it: ctypes.c_void_p(it.data_ptr()) if torch.is_tensor(it) else it
-            arguments = [real(it) if isinstance(it, float) else convert(it) for it in arguments]
-            return blas[f"tileblas_cuda_{name}"](ctypes.c_void_p(torch.cuda.current_stream().cuda_stream), *arguments)
-
-        def queue(*arguments):
-            assert status(*arguments) == 0, arguments[0]
-
-        def integers(*shape):
-            return torch.randint(-2, 3, shape, device="cuda").double()
-"""
 
 # Small integers keep every sum exact. `work` queues one call of each kind that takes scratch, and gives their outputs.
 PRELUDE = (
