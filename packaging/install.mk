@@ -6,7 +6,8 @@ LIBDIR ?= lib
 
 .PHONY: install uninstall dist dist-tar dist-deb
 
-root = $(DESTDIR)$(PREFIX)
+# Of the shells, only bash expands the tilde in PREFIX=~/.local.
+root = $(DESTDIR)$(patsubst ~/%,$(HOME)/%,$(PREFIX))
 lib = $(root)/$(LIBDIR)
 MULTIARCH = $(shell $(CC) -print-multiarch)
 
@@ -34,16 +35,20 @@ uninstall:
 	rm -rf "$(root)/include/tileblas" "$(lib)/cmake/tileblas"
 
 DIST := $(BUILD)/dist
-MANUAL := $(wildcard README.md LICENSE CHANGELOG.md docs/*)
 STAGE := $(BUILD)/stage
 TARBALL := tileblas-$(VERSION)-$(shell uname -m)-linux
+
+# $(call manual,PREFIX) keeps the folders, so that the pages' links hold.
+manual = for file in *.md LICENSE docs/* examples/*.*; do \
+             install -Dm644 $$file $(1)/share/doc/tileblas/$$file || exit; \
+         done
 
 dist: dist-tar dist-deb
 
 dist-tar: all
 	rm -rf $(STAGE) && mkdir -p $(DIST)
 	$(MAKE) --old-file=all install DESTDIR=$(STAGE) PREFIX=/$(TARBALL) LIBDIR=lib
-	install -Dm644 -t $(STAGE)/$(TARBALL)/share/doc/tileblas $(MANUAL)
+	$(call manual,$(STAGE)/$(TARBALL))
 	tar -czf $(DIST)/$(TARBALL).tar.gz --owner=0 --group=0 -C $(STAGE) $(TARBALL)
 
 # The newest version of the C library that the binaries ask for.
@@ -54,7 +59,7 @@ dist-deb: override LIBDIR = lib/$(MULTIARCH)
 dist-deb: all
 	rm -rf $(STAGE) && mkdir -p $(DIST)
 	$(MAKE) --old-file=all install DESTDIR=$(STAGE) PREFIX=/usr LIBDIR=$(LIBDIR)
-	install -Dm644 -t $(STAGE)/usr/share/doc/tileblas $(MANUAL)
+	$(call manual,$(STAGE)/usr)
 	for name in control postinst prerm triggers; do \
 	    $(call fill,packaging/deb/$$name.in,$(STAGE)/DEBIAN/$$name,$(DEBIAN)); \
 	done

@@ -1,20 +1,33 @@
 """The examples, built outside the checkout on an installation, on the tarball and on the Debian package."""
 
 import os
+import re
 from pathlib import Path
+from typing import NamedTuple
 
 import pytest
 from harness import DEBIAN, ROOT, on_path, routines_called, run
 
 EXAMPLES = ROOT / "examples"
 CMAKE = os.environ.get("CMAKE", "cmake")
-PRODUCT, SOLUTION = "58 64\n139 154\n", "(1,1) (2,1)\n"
+
+
+class Example(NamedTuple):
+    compiler: str
+    source: Path
+    routine: str
+    output: str
+
+
+MULTIPLY = Example("cc", EXAMPLES / "multiply.c", "dgemm", "58 64\n139 154\n")
+SOLVE = Example("c++", EXAMPLES / "solve.cpp", "ztrsm", "(1,1) (2,1)\n")
+C_AND_CXX = pytest.mark.parametrize("example", [MULTIPLY, SOLVE], ids=["c", "c++"])
 
 FIND_BLAS = f"""
 cmake_minimum_required(VERSION 3.25)
 project(user C)
 find_package(BLAS REQUIRED)
-add_executable(multiply {EXAMPLES}/multiply.c)
+add_executable(multiply {MULTIPLY.source})
 target_link_libraries(multiply BLAS::BLAS)
 """
 
@@ -66,19 +79,21 @@ def flags(prefix: Path, *options: str) -> list[str]:
     return run([on_path("pkg-config", "pkg-config"), *options, "tileblas"], environment).split()
 
 
-def test_pkg_config_and_the_launcher(prefix: Path, tmp_path: Path) -> None:
-    run(["cc", EXAMPLES / "multiply.c", *flags(prefix, "--cflags", "--libs")], cwd=tmp_path)
+@C_AND_CXX
+def test_pkg_config_and_the_launcher(prefix: Path, example: Example, tmp_path: Path) -> None:
+    run([example.compiler, example.source, *flags(prefix, "--cflags", "--libs")], cwd=tmp_path)
     environment = {"LD_LIBRARY_PATH": str(libraries(prefix))}
-    assert run([tmp_path / "a.out"], environment) == PRODUCT
-    assert routines_called(run([prefix / "bin/tileblas", "run", tmp_path / "a.out"], environment)) == {"dgemm"}
+    assert run([tmp_path / "a.out"], environment) == example.output
+    assert routines_called(run([prefix / "bin/tileblas", "run", tmp_path / "a.out"], environment)) == {example.routine}
 
 
-def test_static_linking(prefix: Path, tmp_path: Path) -> None:
+@C_AND_CXX
+def test_static_linking(prefix: Path, example: Example, tmp_path: Path) -> None:
     options = [
         word.replace("-ltileblas", "-l:libtileblas.a") for word in flags(prefix, "--cflags", "--libs", "--static")
     ]
-    run(["cc", EXAMPLES / "multiply.c", *options], cwd=tmp_path)
-    assert run([tmp_path / "a.out"]) == PRODUCT
+    run([example.compiler, example.source, *options], cwd=tmp_path)
+    assert run([tmp_path / "a.out"]) == example.output
 
 
 def test_fortran(prefix: Path, tmp_path: Path) -> None:
@@ -89,7 +104,7 @@ def test_fortran(prefix: Path, tmp_path: Path) -> None:
 def test_cmake(prefix: Path, tmp_path: Path) -> None:
     run([CMAKE, "-S", EXAMPLES, "-B", tmp_path, f"-DCMAKE_PREFIX_PATH={prefix}"])
     run([CMAKE, "--build", tmp_path])
-    assert run([tmp_path / "multiply"]) == PRODUCT and run([tmp_path / "solve"]) == SOLUTION
+    assert run([tmp_path / "multiply"]) == MULTIPLY.output and run([tmp_path / "solve"]) == SOLVE.output
 
 
 def test_find_blas(prefix: Path, tmp_path: Path) -> None:
@@ -102,10 +117,20 @@ def test_find_blas(prefix: Path, tmp_path: Path) -> None:
 
 
 def test_the_command_finds_its_library_and_uninstall_leaves_nothing(tmp_path: Path) -> None:
-    make("install", f"PREFIX={tmp_path}")
-    assert f"{tmp_path}/lib/libtileblas.so" in run([tmp_path / "bin/tileblas", "info"])
-    make("uninstall", f"PREFIX={tmp_path}")
+    # As from a shell that leaves the tilde alone.
+    place = "PREFIX=~/local", f"HOME={tmp_path}"
+    make("install", *place)
+    assert f"{tmp_path}/local/lib/libtileblas.so" in run([tmp_path / "local/bin/tileblas", "info"])
+    make("uninstall", *place)
     assert files(tmp_path) == []
+
+
+def test_the_packaged_manual_keeps_its_pages_and_examples(deb: Path, tmp_path: Path) -> None:
+    dpkg(tmp_path, "--install", deb)
+    manual = tmp_path / "usr/share/doc/tileblas"
+    for page in manual / "README.md", manual / "docs/usage.md":
+        links = re.findall(r"\]\((?!http)([^)#]+)", page.read_text())
+        assert links and [link for link in links if not (page.parent / link).exists()] == []
 
 
 def test_the_debian_package_is_an_alternative(deb: Path, tmp_path: Path) -> None:
