@@ -12,7 +12,8 @@ SONAME := libtileblas.so.$(firstword $(subst ., ,$(VERSION)))
 LIBRARY := $(BUILD)/lib/libtileblas.so
 COMMAND := $(BUILD)/bin/tileblas
 
-.PHONY: all demo test test-rust test-library test-conformance test-quick-programs test-programs test-gpu bench header lint clean
+.PHONY: all demo test test-rust test-library test-conformance test-quick-programs test-programs test-gpu
+.PHONY: bench bench-binary header lint clean
 .NOTPARALLEL:
 .DEFAULT_GOAL := all
 
@@ -84,9 +85,12 @@ demo: all $(TOOLS)/numpy
 	@echo; echo "The same program with LD_PRELOAD=$(LIBRARY):"
 	@PYTHONPATH=$(TOOLS)/numpy LD_PRELOAD=$(LIBRARY) TILEBLAS_LOG=summary $(PYTHON) examples/matmul.py $(ARGS)
 
-bench: all $(PEERS)
+bench-binary: all
 	$(CARGO) build $(OPTIMISED) --bin tileblas-bench
-	$(RELEASE)/tileblas-bench --library $(LIBRARY) --peers $(PEERS)/lib $(ARGS)
+	install -CD $(RELEASE)/tileblas-bench $(BUILD)/bin/tileblas-bench
+
+bench: bench-binary $(PEERS)
+	$(BUILD)/bin/tileblas-bench --library $(LIBRARY) --peers $(PEERS)/lib $(ARGS)
 
 # Testing.
 
@@ -115,10 +119,10 @@ test-conformance: all $(call fetched,cmake,$(CMAKE))
 PYTEST := PYTHONPATH=$(TOOLS)/scipy $(PYTHON) -m pytest tests/programs -ra -p no:cacheprovider -p no:hypothesispytest
 PROGRAM_TOOLS := $(addprefix $(TOOLS)/,numpy numpy1 scipy) $(call fetched,cmake,$(CMAKE))
 
-test-quick-programs: all $(PROGRAM_TOOLS)
+test-quick-programs: bench-binary $(PROGRAM_TOOLS)
 	$(PYTEST) -m 'not slow'
 
-test-programs: all $(PROGRAM_TOOLS) $(PEERS) $(TOOLS)/reference
+test-programs: bench-binary $(PROGRAM_TOOLS) $(PEERS) $(TOOLS)/reference
 	PYTHONPATH=$(TOOLS)/scipy $(PYTHON) tests/programs/compare_speed.py
 	$(PYTEST) --basetemp $(BUILD)/programs $(ARGS)
 

@@ -66,3 +66,14 @@ def as_system_blas(directory: Path) -> Path:
     """Makes `directory` one in which `libblas.so.3` is tileblas."""
     (directory / "libblas.so.3").symlink_to(LIBRARY)
     return directory
+
+
+def client(form: str, words: Sequence[str | Path], checks: Sequence[str], directory: Path) -> list[str | Path]:
+    """Compiles `words` as a "program", or as a "plugin" whose `checks` a host runs. Gives the command."""
+    program, plugin = directory / "program", directory / "plugin.so"
+    if form == "program":
+        run(["cc", "-O2", *words, "-o", program])
+        return [program]
+    run(["cc", "-O2", "-shared", "-fPIC", *words, "-o", plugin])
+    run(["cc", Path(__file__).with_name("host.c"), "-ldl", "-o", program])
+    return [program, plugin, *checks]

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 import pytest
-from harness import DEBIAN, PEERS, PRELOAD, SUMMARY, routines_called, run
+from harness import DEBIAN, PEERS, PRELOAD, SUMMARY, client, routines_called, run
 
 OF_MKL = {"dgemm_batch", "sbgemm", "idamin"}
 COPIES = {"domatcopy", "dimatcopy"}
@@ -25,15 +25,8 @@ def test_right_with_and_without_preload(
 ) -> None:
     if not library.exists():
         pytest.skip(f"{library} is not installed")
-    source, program, plugin = Path(__file__).with_name("extensions.c"), tmp_path / "program", tmp_path / "plugin.so"
-    build: list[str | Path] = ["cc", "-O2", *options, source, library, f"-Wl,-rpath,{library.parent}"]
-    command: list[str | Path] = [program]
-    if form == "program":
-        run([*build, "-o", program])
-    else:
-        run([*build, "-shared", "-fPIC", "-o", plugin])
-        run(["cc", source.with_name("host.c"), "-ldl", "-o", program])
-        command += [plugin, "extensions_are_right"]
+    words: list[str | Path] = [*options, Path(__file__).with_name("extensions.c"), library]
+    command = client(form, [*words, f"-Wl,-rpath,{library.parent}"], ["extensions_are_right"], tmp_path)
 
     environment = {"MKL_INTERFACE_LAYER": layer, "MKL_THREADING_LAYER": "SEQUENTIAL", **SUMMARY}
     assert run(command, environment) == ""

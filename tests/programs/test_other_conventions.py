@@ -3,7 +3,7 @@
 from pathlib import Path
 
 import pytest
-from harness import PEERS, PRELOAD, ROOT, SUMMARY, from_debian, routines_called, run
+from harness import PEERS, PRELOAD, ROOT, SUMMARY, client, from_debian, routines_called, run
 
 slow = pytest.mark.slow
 
@@ -30,15 +30,9 @@ MKL_RT = [f"-L{PEERS}", f"-Wl,-rpath,{PEERS}", "-lmkl_rt"]
 def test_right_with_and_without_preload(options: list[str], layer: str, form: str, tmp_path: Path) -> None:
     if "-l:libblas64.so.3" in options:
         from_debian("libblas64-3", "libblas64.so.3")
-    client, program = ROOT / "tests/abi/client.c", tmp_path / "program"
-    command: list[str | Path] = [program]
-    if form == "program":
-        run(["cc", "-O2", client, ROOT / "tests/abi/client_main.c", *options, "-lm", "-o", program])
-    else:
-        run(["cc", "-O2", "-shared", "-fPIC", client, *options, "-lm", "-o", tmp_path / "plugin.so"])
-        run(["cc", Path(__file__).with_name("host.c"), "-ldl", "-o", program])
-        command += [tmp_path / "plugin.so", "small_calls_are_right"]
-        command += ["huge_integers_are_right"] if "-DWIDE" in options else []
+    sources = [ROOT / "tests/abi/client.c", ROOT / "tests/abi/client_main.c"]
+    checks = ["small_calls_are_right"] + (["huge_integers_are_right"] if "-DWIDE" in options else [])
+    command = client(form, [*sources, *options, "-lm"], checks, tmp_path)
 
     environment = {"MKL_INTERFACE_LAYER": layer, **SUMMARY}
     assert run(command, environment) == ""
