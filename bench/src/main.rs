@@ -9,12 +9,16 @@ mod cli;
 mod contender;
 mod floor;
 mod layouts;
+mod log;
 mod mode;
+mod numbers;
 mod plot;
 mod process;
 mod race;
 mod report;
+mod row;
 mod suite;
+mod symbols;
 mod system;
 mod worker;
 
@@ -26,13 +30,20 @@ use clap::Parser;
 
 use ceiling::Ceiling;
 use cli::Options;
+use log::Log;
 use race::Race;
-use report::{Log, Row, Table};
+use report::Table;
+use row::Row;
 use suite::Suite;
 
 fn main() -> ExitCode {
     let options = Options::parse();
-    match if options.worker { worker::serve() } else { run(&options) } {
+    let outcome = match options {
+        Options { worker: true, .. } => worker::serve(),
+        Options { draw: true, .. } => numbers::draw(&options.library),
+        _ => run(&options),
+    };
+    match outcome {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
             eprintln!("error: {error:#}");
