@@ -4,63 +4,56 @@
 //! Small calls cannot afford even that, so they remember the neighbourhoods that they have found readable: for good in
 //! the program's own heap, and elsewhere for one tick of the clock, since what is unmapped can become CUDA's.
 
+use std::mem::MaybeUninit;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU64};
 
 use crate::gpu;
-use crate::matrix::Scalar;
-use crate::problem::{Extents, Problem};
+use crate::problem::Extents;
 
 /// CUDA reserves addresses in far larger aligned blocks, so a neighbourhood is never partly its own.
 const NEIGHBOURHOOD: usize = 64 << 10;
-/// The stamp of what never expires. The clock's are odd.
-const FOR_GOOD: u32 = 2;
+/// An entry's lower bits, which hold a stamp. The others and its place tell its neighbourhood.
+const STAMP_BITS: u32 = u32::BITS + READABLE.len().ilog2();
+/// The stamp of what never expires. The others count down with the clock, so that the greatest is the oldest.
+const FOR_GOOD: u64 = 0;
 
-/// Each holds a neighbourhood's number, and below it a stamp.
 static READABLE: [AtomicU64; 512] = [const { AtomicU64::new(0) }; 512];
 /// Starting CUDA takes many ticks, but a program that is using it can allocate within one.
 static SEEN_DEVICE: AtomicBool = AtomicBool::new(false);
 
-/// Where an address is remembered, and as what.
+/// Where an address is remembered, and the key from which an exclusive or with the stamp makes that entry.
 #[inline(always)]
-fn entry(address: usize, stamp: u32) -> (&'static AtomicU64, u64) {
-    let number = (address / NEIGHBOURHOOD) as u32;
-    // Arrays a power of two apart must not share an entry.
-    let hash = number.wrapping_mul(0x9e37_79b9) >> (u32::BITS - READABLE.len().ilog2());
-    (&READABLE[hash as usize], u64::from(number) << 32 | u64::from(stamp))
+fn entry(address: usize) -> (&'static AtomicU64, u64) {
+    // An odd factor loses nothing, and keeps arrays a power of two apart from sharing an entry.
+    let hash = ((address / NEIGHBOURHOOD) as u32).wrapping_mul(0x9e37_79b9);
+    (&READABLE[(hash >> (u32::BITS - READABLE.len().ilog2())) as usize], !(u64::from(hash) << STAMP_BITS))
 }
 
+/// When an address was found readable. If it is not remembered, this is older than any tick.
 #[inline(always)]
-fn holds(address: usize, stamp: u32) -> bool {
-    let (entry, expected) = entry(address, stamp);
-    entry.load(Relaxed) == expected
+fn stamp(address: usize) -> u64 {
+    let (entry, key) = entry(address);
+    entry.load(Relaxed) ^ key
 }
 
-/// Changes every few milliseconds, and takes a few nanoseconds to read.
+/// The present stamp. It changes every few milliseconds, and takes a few nanoseconds to read.
 #[inline(always)]
-fn tick() -> u32 {
-    let mut now = libc::timespec { tv_sec: 0, tv_nsec: 0 };
-    // SAFETY: it writes to `now` alone.
-    unsafe { libc::clock_gettime(libc::CLOCK_MONOTONIC_COARSE, &mut now) };
-    ((now.tv_sec as u32) << 11) | ((now.tv_nsec as u32) >> 19) | 1
+fn tick() -> u64 {
+    let mut now = MaybeUninit::<libc::timespec>::uninit();
+    // SAFETY: every Linux has this clock, and it writes to `now` alone.
+    let now = unsafe {
+        libc::clock_gettime(libc::CLOCK_MONOTONIC_COARSE, now.as_mut_ptr());
+        now.assume_init()
+    };
+    (1 << STAMP_BITS) - 2 - ((now.tv_sec as u64) << 11 | now.tv_nsec as u64 >> 19)
 }
 
-/// Whether small calls have found all the operands readable, lately enough.
-#[inline(always)]
-pub fn is_remembered<T: Scalar>(problem: &Problem<'_, T>) -> bool {
-    let [a, b, c] = problem.operands();
-    are_remembered([a.ptr_at(0, 0) as usize, b.ptr_at(0, 0) as usize, c.ptr_at(0, 0) as usize])
-}
-
-/// The same, of the addresses at which they start.
+/// Whether small calls have found the starts of all the operands readable, lately enough.
 #[inline(always)]
 pub fn are_remembered([a, b, c]: [usize; 3]) -> bool {
-    #[inline(never)]
-    fn lately(a: usize, b: usize, c: usize) -> bool {
-        let now = tick();
-        [a, b, c].into_iter().all(|address| holds(address, now) || holds(address, FOR_GOOD))
-    }
-    (holds(c, FOR_GOOD) && holds(a, FOR_GOOD) && holds(b, FOR_GOOD)) || lately(a, b, c)
+    let oldest = stamp(a).max(stamp(b)).max(stamp(c));
+    oldest == FOR_GOOD || oldest <= tick()
 }
 
 /// Whether no operand that has elements is in a GPU's memory.
@@ -69,15 +62,15 @@ pub fn is_on_host(extents: Extents) -> bool {
     extents.iter().flatten().all(|extent| is_host_address(extent.start, now)) || !gpu::holds_an_operand(extents)
 }
 
-fn is_host_address(address: usize, now: u32) -> bool {
-    let stamp = if is_in_program(address) { FOR_GOOD } else { now };
-    if stamp != FOR_GOOD && !is_readable(address) {
+fn is_host_address(address: usize, now: u64) -> bool {
+    let new = if is_in_program(address) { FOR_GOOD } else { now };
+    if new != FOR_GOOD && !is_readable(address) {
         SEEN_DEVICE.store(true, Relaxed);
         return false;
     }
-    if (stamp == FOR_GOOD || !SEEN_DEVICE.load(Relaxed)) && !holds(address, stamp) {
-        let (entry, value) = entry(address, stamp);
-        entry.store(value, Relaxed);
+    if (new == FOR_GOOD || !SEEN_DEVICE.load(Relaxed)) && stamp(address) > new {
+        let (entry, key) = entry(address);
+        entry.store(key ^ new, Relaxed);
     }
     true
 }
@@ -106,7 +99,7 @@ fn is_readable(address: usize) -> bool {
 mod tests {
     use super::*;
     use crate::matrix::{Layout, MatMut, MatRef};
-    use crate::problem::Product;
+    use crate::problem::{Problem, Product};
 
     #[test]
     fn memory_that_becomes_unreadable_is_forgotten() {
@@ -114,12 +107,12 @@ mod tests {
         // SAFETY: a new mapping disturbs nothing.
         let page = unsafe { libc::mmap(std::ptr::null_mut(), 4096, access, private, -1, 0) };
         let (address, then) = (page as usize + 12, tick());
-        assert!(is_host_address(address, then) && !holds(address, FOR_GOOD));
+        assert!(is_host_address(address, then) && stamp(address) != FOR_GOOD);
 
         // SAFETY: the page is this test's own. CUDA reserves addresses in the same way.
         unsafe { libc::mprotect(page, 4096, libc::PROT_NONE) };
         std::thread::sleep(std::time::Duration::from_millis(25));
-        assert!(!holds(address, tick()) && !is_host_address(address, tick()));
+        assert!(!are_remembered([address; 3]) && !is_host_address(address, tick()));
     }
 
     #[test]

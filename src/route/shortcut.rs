@@ -17,7 +17,8 @@ impl Shortcut {
     /// Whether a Level 3 call takes it.
     #[inline(always)]
     pub fn takes<T: Scalar>(&self, problem: &Problem<'_, T>) -> bool {
-        volume(problem) < self.0.load(Relaxed) && reach::is_remembered(problem)
+        let [a, b, c] = problem.operands();
+        self.takes_at(volume(problem), [a.ptr_at(0, 0).addr(), b.ptr_at(0, 0).addr(), c.ptr_at(0, 0).addr()])
     }
 
     /// The same for any call of this `m·n·k`, whose operands start at these addresses.
