@@ -25,13 +25,20 @@ fn at_load() -> &'static cpu_set_t {
 }
 
 /// Empty if the system will not say.
+pub fn of_thread(thread: libc::pid_t) -> cpu_set_t {
+    let mut cpus = none();
+    // SAFETY: the size is the set's.
+    unsafe { libc::sched_getaffinity(thread, size_of_val(&cpus), &mut cpus) };
+    cpus
+}
+
 pub fn of_this_thread() -> cpu_set_t {
-    // SAFETY: zeros are the empty set, and the size is the set's.
-    unsafe {
-        let mut cpus = std::mem::zeroed();
-        libc::sched_getaffinity(0, size_of::<cpu_set_t>(), &mut cpus);
-        cpus
-    }
+    of_thread(0)
+}
+
+pub fn none() -> cpu_set_t {
+    // SAFETY: zeros are the empty set.
+    unsafe { std::mem::zeroed() }
 }
 
 /// GNU OpenMP binds the first thread in its constructor, which may precede ours. Its places then tell the rest.

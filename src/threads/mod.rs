@@ -3,6 +3,7 @@
 //! A worker is a bonus, never a promise: any may arrive late or not at all, so work is claimed and never assigned.
 
 mod cpus;
+mod crowding;
 mod float_env;
 mod openmp;
 mod pool;

@@ -5,6 +5,7 @@ use std::sync::atomic::Ordering::{Acquire, Relaxed, Release, SeqCst};
 use std::sync::atomic::{AtomicBool, AtomicPtr, AtomicU8, AtomicU32, fence};
 use std::time::Duration;
 
+use super::crowding::{self, Seat};
 use super::float_env::{self, Modes};
 use super::{prepare_for_fork, spawn, spin_until, wait_until};
 
@@ -36,6 +37,7 @@ struct Mailbox {
     /// `ABSENT`, `ASLEEP` or `AWAKE`
     worker: AtomicU8,
     job: AtomicPtr<Job<'static>>,
+    seat: Seat,
 }
 
 struct Job<'a> {
@@ -45,9 +47,14 @@ struct Job<'a> {
 }
 
 /// By member number. The first is the caller's, and unused.
-static MAILBOXES: [Mailbox; MAX_TEAM] =
-    [const { Mailbox { state: AtomicU8::new(IDLE), worker: AtomicU8::new(ABSENT), job: AtomicPtr::new(null_mut()) } };
-        MAX_TEAM];
+static MAILBOXES: [Mailbox; MAX_TEAM] = [const {
+    Mailbox {
+        state: AtomicU8::new(IDLE),
+        worker: AtomicU8::new(ABSENT),
+        job: AtomicPtr::new(null_mut()),
+        seat: Seat::new(),
+    }
+}; MAX_TEAM];
 /// Held by the one caller that has the workers.
 static BUSY: AtomicBool = AtomicBool::new(false);
 /// The futex on which all workers sleep, so that one system call wakes a whole team.
@@ -62,6 +69,7 @@ pub fn forget_workers() {
     for mailbox in &MAILBOXES {
         mailbox.state.store(IDLE, Relaxed);
         mailbox.worker.store(ABSENT, Relaxed);
+        mailbox.seat.vacate();
     }
     BUSY.store(false, Release);
 }
@@ -89,7 +97,12 @@ pub fn run(size: usize, body: &(dyn Fn(usize) + Sync), absentees: Absentees) {
 impl Mailbox {
     /// Takes back an offer, unless the worker has arrived.
     fn withdraw(&self) -> bool {
-        self.state.load(Relaxed) == OFFERED && self.state.compare_exchange(OFFERED, IDLE, Relaxed, Relaxed).is_ok()
+        let is_late =
+            self.state.load(Relaxed) == OFFERED && self.state.compare_exchange(OFFERED, IDLE, Relaxed, Relaxed).is_ok();
+        if is_late {
+            self.seat.miss();
+        }
+        is_late
     }
 }
 
@@ -110,7 +123,7 @@ impl<'a> Offer<'a> {
         fence(SeqCst);
         let (mut tones, mut is_refused) = (0, false);
         for (member, mailbox) in (1..).zip(mailboxes).filter(|(_, mailbox)| mailbox.worker.load(Relaxed) != AWAKE) {
-            if mailbox.worker.swap(AWAKE, Relaxed) != ABSENT {
+            if mailbox.worker.swap(AWAKE, Acquire) != ABSENT {
                 tones |= tone(member);
             } else if is_refused || spawn("tileblas", move || work(member)).is_err() {
                 is_refused = true;
@@ -131,6 +144,7 @@ impl Drop for Offer<'_> {
             mailbox.withdraw();
         }
         wait_until(|| self.mailboxes.iter().all(|mailbox| mailbox.state.load(Acquire) == IDLE));
+        crowding::relieve(self.mailboxes.iter().map(|mailbox| &mailbox.seat));
         float_env::raise(self.job.raised_flags.load(Relaxed));
         BUSY.store(false, Release);
     }
@@ -138,6 +152,7 @@ impl Drop for Offer<'_> {
 
 fn work(member: usize) {
     let mailbox = &MAILBOXES[member];
+    mailbox.seat.occupy();
     let is_offered = || mailbox.state.load(Relaxed) == OFFERED;
     loop {
         if !linger(is_offered) {
@@ -145,8 +160,12 @@ fn work(member: usize) {
             mailbox.worker.store(ASLEEP, Relaxed);
             fence(SeqCst);
             let is_unwanted = !is_offered() && sleep(rings, member);
-            if is_unwanted && mailbox.worker.compare_exchange(ASLEEP, ABSENT, Relaxed, Relaxed).is_ok() {
-                return;
+            if is_unwanted {
+                mailbox.seat.vacate();
+                if mailbox.worker.compare_exchange(ASLEEP, ABSENT, Release, Relaxed).is_ok() {
+                    return;
+                }
+                mailbox.seat.occupy();
             }
             mailbox.worker.store(AWAKE, Relaxed);
         } else if mailbox.state.compare_exchange(OFFERED, RUNNING, Acquire, Relaxed).is_ok() {
@@ -156,6 +175,7 @@ fn work(member: usize) {
             if flags & !job.raised_flags.load(Relaxed) != 0 {
                 job.raised_flags.fetch_or(flags, Relaxed);
             }
+            mailbox.seat.attend();
             mailbox.state.store(IDLE, Release);
         }
     }
