@@ -28,11 +28,14 @@ pub struct Direct<T> {
 /// Whether an upright job may be computed directly, and is small enough to need no plan.
 #[inline(always)]
 pub fn is_possible<T: Scalar>(job: &Job<'_, T>, geometry: &Geometry) -> bool {
+    /// From this many multiply-adds of vectors, a team would save more than its plan costs one thread.
+    const HEAVY: usize = 80_000;
     let (m, n, k) = job.size();
     let fits = |elements: usize| elements * size_of::<T>() <= STACK_BYTES;
     (1..=SMALL).contains(&k)
         && job.c.row_stride() == 1
         && (m.max(n) <= SMALL || fits(m * n + (m + n) * k))
+        && (geometry.vectors(m) * n * k * geometry.parts) >> usize::from(job.half.is_some() && !job.rank2) < HEAVY
         && (job.b.half.is_none() || (job.a.view.row_stride() == 1 && fits(geometry.padded(k) * k)))
 }
 
@@ -40,7 +43,12 @@ pub fn is_possible<T: Scalar>(job: &Job<'_, T>, geometry: &Geometry) -> bool {
 #[inline(always)]
 pub fn is_obvious<T: Scalar>(job: &Job<'_, T>) -> bool {
     let (m, n, k) = job.size();
-    let depth = if job.a.view.row_stride() == 1 { THIN } else { THIN / 2 * usize::from(job.b.half.is_none()) };
+    let depth = match (job.a.view.row_stride() == 1, job.b.half.is_some()) {
+        (true, false) if m.max(n) <= THIN / 2 => SMALL + 1,
+        (true, _) => THIN,
+        (false, false) => THIN >> usize::from(job.rank2),
+        (false, true) => 0,
+    };
     m <= SMALL && n <= SMALL && k.wrapping_sub(1) < depth && job.c.row_stride() == 1
 }
 

@@ -1,11 +1,13 @@
 //! A factor of a product, and the panels in which the kernels read it. All structure ends here.
 
+use std::mem::MaybeUninit;
 use std::ops::Range;
 
-use super::kernels::{Kernels, Mirror, Transfer};
+use super::kernels::{Kernels, MAX_COLUMNS, Mirror, Transfer};
 use super::split::blocks;
-use crate::matrix::{MatRef, Scalar, Uplo};
+use crate::matrix::{Layout, MatRef, Scalar, Uplo};
 use crate::problem::{Half, Symmetry};
+use crate::simd::MAX_LANES;
 
 /// A matrix whose columns are numbered by k.
 #[derive(Clone, Copy)]
@@ -75,7 +77,9 @@ impl<'a, T: Scalar> Factor<'a, T> {
         unsafe {
             match self.half {
                 None => target.copy(self.view, rows.clone(), depth.clone()),
-                Some(half) if self.view.rows() <= width => target.mirror(self.view, half),
+                Some(half) if self.view.rows() <= width && kernels.geometry.padded(width) == width => {
+                    target.mirror(self.view, half)
+                }
                 Some(half) => Packing { ..target }.complete(&self.view, half, rows, depth),
             }
         }
@@ -161,13 +165,29 @@ impl<'k, T: Scalar> Packing<'k, T> {
             copy(lower, square.clone(), cols.start..square.start);
             let block = view.block(square.clone(), square.clone());
             // SAFETY: the caller's promise.
-            unsafe { at(square.start, square.start).mirror(block, half) };
+            unsafe { at(square.start, square.start).mirror_any(block, half) };
             copy(upper, square.clone(), square.end..cols.end);
         }
         copy(lower, rows.start.max(cols.end)..rows.end, cols.clone());
     }
 
-    /// Fills one panel, whose columns are `width` apart, with a whole square of which one triangle is stored.
+    /// As [`mirror`](Self::mirror), also for a panel of B that is not whole vectors wide.
+    #[inline(always)]
+    unsafe fn mirror_any(&self, view: MatRef<'_, T>, half: Half) {
+        let (order, width) = (view.rows(), self.kernels.geometry.padded(self.width));
+        let mut square = MaybeUninit::<[T; MAX_LANES * MAX_COLUMNS]>::uninit();
+        let start = square.as_mut_ptr().cast::<T>();
+        // SAFETY: the caller's promise, and the array holds a square as wide as any tile.
+        unsafe {
+            if width == self.width {
+                return self.mirror(view, half);
+            }
+            Self::panels(self.kernels, start, width, order).mirror(view, half);
+            self.copy(MatRef::from_raw(start, order, order, Layout::ColMajor, width), 0..order, 0..order);
+        }
+    }
+
+    /// Fills one panel, whose columns are `width` apart and whole vectors, with a whole square of which one triangle is stored.
     #[inline(always)]
     pub unsafe fn mirror(&self, view: MatRef<'_, T>, half: Half) {
         let (order, target, width) = (view.rows(), self.start, self.width);

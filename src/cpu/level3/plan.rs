@@ -163,7 +163,7 @@ impl Plan {
     fn supply_a(&mut self, shape: &Shape, geometry: &Geometry, room: usize) -> Limits {
         let (&Shape { m, n, k, a, .. }, &Geometry { bytes, mr, .. }) = (shape, geometry);
         let is_thin = n <= THIN || m.max(n).max(k) <= SMALL;
-        let is_wide = mr * bytes > 64;
+        let is_wide = geometry.is_wide();
         // Only half of a triangle's columns meet a row, and in place its tiles can start on the diagonal.
         let is_small_triangle =
             shape.is_triangle && n <= if is_wide { 160 } else { 640 / bytes.max(8) } && !a.is_aliased;
@@ -210,12 +210,11 @@ impl Plan {
         /// Steps of k that cover the latency of L2.
         const NEAR: isize = 8;
         // Past a thin B there may be no memory, and then every prefetch would walk the page tables.
-        let b = if b.is_packed || cols <= THIN {
-            NEAR * b.step
-        } else if b.row == 1 {
-            2 * b.next
-        } else {
-            b.next
+        let b = match (b.is_packed || cols <= THIN, b.row) {
+            // A deep panel that is read across its columns has no room in L1 for another beside it.
+            (false, 1) if self.kc <= STREAMS => 2 * b.next,
+            (true, _) | (_, 1) => NEAR * b.step,
+            _ => b.next,
         };
         let a = match self.reach {
             Reach::Near => None,

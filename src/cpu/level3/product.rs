@@ -46,9 +46,7 @@ pub unsafe fn run<T: Scalar>(job: &Job<'_, T>) {
                 Form::TURNED
                     if may_be_direct && !job.rank2 && job.a.half.or(job.b.half).is_none() && turned(job, kernels) => {}
                 form => {
-                    let useful =
-                        if m.max(n).max(k) <= SMALL { 1 } else { plan::useful_threads(shape.cycles(geometry)) };
-                    in_form(job, kernels, form, None, threads::at_most(useful));
+                    in_form(job, kernels, form, None, threads::at_most(plan::useful_threads(shape.cycles(geometry))))
                 }
             },
         }
@@ -179,7 +177,7 @@ unsafe fn by_bands<T: Scalar>(job: &Job<'_, T>, half: Half, geometry: &Geometry)
             unsafe { compute(&Job { a, b, c, beta: job.beta_at(depth.start), ..*job }) }
         }
     };
-    let bands = (order / 160).clamp(2, BANDS);
+    let bands = (order / THIN).clamp(2, BANDS);
     threads::for_each(bands, plan::useful_threads(Shape::of(job).cycles(geometry)), |band| {
         let rows = part(&(0..order), geometry.mr, bands, band);
         for depth in [0..rows.start, rows.clone(), rows.end..order] {
@@ -201,11 +199,10 @@ pub unsafe fn in_form<T: Scalar>(job: &Job<'_, T>, kernels: &Kernels<T>, form: F
             if job.rank2 {
                 in_form(&job.second_term(), kernels, Form::PLAIN, Some(plan.kc), team);
             }
-        } else if team == 1 && job.b.half.is_some() && with_b_completed(job, kernels, plan.kc) {
-        } else if team == 1 {
-            Cell { job, kernels, rows: 0..shape.m, cols: 0..shape.n }.compute(&plan);
-        } else {
+        } else if team > 1 {
             by_cells(job, kernels, &plan, team);
+        } else if job.b.half.is_none() || !with_b_completed(job, kernels, plan.kc) {
+            Cell { job, kernels, rows: 0..shape.m, cols: 0..shape.n }.compute(&plan);
         }
     }
 }

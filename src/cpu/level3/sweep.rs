@@ -4,9 +4,10 @@ use std::ops::Range;
 
 use super::factor::Panels;
 use super::job::Job;
-use super::kernels::{Kernels, Lookahead, Tiles};
-use super::split::whole;
+use super::kernels::{Geometry, Kernels, Lookahead, Tiles};
+use super::split::{blocks, whole};
 use crate::matrix::{Scalar, Uplo};
+use crate::problem::Half;
 
 /// Which way a sweep takes its tiles.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -95,6 +96,10 @@ impl<T: Scalar> Sweep<T> {
                 self.across(kernels);
             } else if self.tiles.half.is_none() && is_one_column && !self.is_b_packed {
                 self.one_column(kernels);
+            } else if let (Some(half), false) =
+                (self.tiles.half, self.is_a_packed || self.rows != self.cols || self.tiles.diagonal != 0)
+            {
+                self.triangle(kernels, half);
             } else {
                 self.down(kernels);
             }
@@ -103,21 +108,9 @@ impl<T: Scalar> Sweep<T> {
 
     #[inline(never)]
     unsafe fn one_column(&mut self, kernels: &Kernels<T>) {
-        let (mr, tiles) = (kernels.geometry.mr, &mut self.tiles);
-        let count = whole(self.rows, mr);
-        let rest = self.rows - count * mr;
-        (tiles.count, tiles.rows, tiles.b_next, tiles.c_next) = (count, mr, 0, mr as isize);
+        (self.tiles.b_next, self.tiles.c_next) = (0, kernels.geometry.mr as isize);
         // SAFETY: the caller's promise.
-        unsafe {
-            if count != 0 {
-                kernels.tiles(mr, self.cols)(tiles);
-            }
-            if rest != 0 {
-                (tiles.a, tiles.c) = (tiles.a.wrapping_offset(count as isize * tiles.a_next), tiles.c.add(count * mr));
-                (tiles.count, tiles.rows) = (1, rest);
-                kernels.tiles(rest, self.cols)(tiles);
-            }
-        }
+        unsafe { column(kernels, &mut self.tiles, self.rows, self.cols) }
     }
 
     #[inline(never)]
@@ -140,6 +133,35 @@ impl<T: Scalar> Sweep<T> {
             }
             (tiles.a, tiles.c) = (tiles.a.wrapping_offset(a_panel), c.wrapping_add(mr));
             self.rows -= tiles.rows;
+        }
+    }
+
+    /// A whole triangle, whose A lies in place. So each column of tiles can start or end exactly on the diagonal.
+    #[inline(never)]
+    unsafe fn triangle(&mut self, kernels: &Kernels<T>, half: Half) {
+        let (&Geometry { mr, nr, .. }, order, tiles) = (&kernels.geometry, self.rows, &mut self.tiles);
+        let (a, mut c, b_panel) = (tiles.a, tiles.c, std::mem::take(&mut tiles.b_next));
+        tiles.c_next = mr as isize;
+        for Range { start, end } in blocks(0..order, nr) {
+            if end == order && !self.is_b_packed {
+                tiles.lookahead.stay_within_b();
+            }
+            let height = mr.min(if half.uplo == Uplo::Lower { order - start } else { end });
+            let (crossed, rest) = match half.uplo {
+                Uplo::Lower => (start..start + height, start + height..order),
+                Uplo::Upper => (end - height..end, 0..end - height),
+            };
+            (tiles.a, tiles.c, tiles.rows) =
+                (a.wrapping_add(crossed.start), c.wrapping_add(crossed.start), crossed.end - crossed.start);
+            (tiles.half, tiles.diagonal) = (Some(half), (start - crossed.start) as isize);
+            // SAFETY: the caller's promise.
+            unsafe { kernels.tiles(tiles.rows, end - start)(tiles) };
+            if !rest.is_empty() {
+                (tiles.a, tiles.c, tiles.half) = (a.wrapping_add(rest.start), c.wrapping_add(rest.start), None);
+                // SAFETY: the caller's promise.
+                unsafe { column(kernels, tiles, rest.len(), end - start) };
+            }
+            (tiles.b, c) = (tiles.b.wrapping_offset(b_panel), c.wrapping_offset(nr as isize * tiles.c_col));
         }
     }
 
@@ -185,6 +207,26 @@ impl<T: Scalar> Sweep<T> {
             }
             (tiles.b, c) = (tiles.b.wrapping_offset(b_panel), c.wrapping_offset(cols as isize * tiles.c_col));
             (diagonal, self.cols) = (diagonal + cols as isize, self.cols - cols);
+        }
+    }
+}
+
+/// Computes a rectangle of at most `nr` columns, from tiles whose steps lead down it.
+#[inline(always)]
+unsafe fn column<T: Scalar>(kernels: &Kernels<T>, tiles: &mut Tiles<T>, rows: usize, cols: usize) {
+    let mr = kernels.geometry.mr;
+    let count = whole(rows, mr);
+    let rest = rows - count * mr;
+    // SAFETY: the caller's promise.
+    unsafe {
+        if count != 0 {
+            (tiles.count, tiles.rows) = (count, mr);
+            kernels.tiles(mr, cols)(tiles);
+        }
+        if rest != 0 {
+            (tiles.a, tiles.c) = (tiles.a.wrapping_offset(count as isize * tiles.a_next), tiles.c.add(count * mr));
+            (tiles.count, tiles.rows) = (1, rest);
+            kernels.tiles(rest, cols)(tiles);
         }
     }
 }

@@ -1,6 +1,7 @@
 //! Triangles of a few rows, one number at a time: that is over before their slabs could be packed.
 
 use super::job::scaled;
+use super::kernels::unroll;
 use super::triangular::{System, safe_reciprocal};
 use crate::matrix::{Diag, Scalar, Uplo};
 use crate::problem::Action;
@@ -28,29 +29,41 @@ impl<T: Scalar> System<'_, T> {
     unsafe fn in_registers<const ORDER: usize>(&self) -> bool {
         let &Self { action, alpha, a, b, .. } = self;
         let (l, x) = if self.uplo == Uplo::Lower { (a, b) } else { (a.reversed(), b.rows_reversed()) };
+        // The conjugate of L gives the conjugate of what L gives for the conjugate of B.
+        let (conjugate, is_unit) = (T::IS_COMPLEX && l.is_conjugated(), self.diag == Diag::Unit);
+        let alpha = alpha.conj_if(conjugate);
         // SAFETY: the caller's promise. Both have `ORDER` rows.
         unsafe {
-            let element = |i: usize, j: usize| (*l.ptr_at(i, j)).conj_if(l.is_conjugated());
             let mut diagonal = [T::ONE; ORDER];
-            for (i, slot) in diagonal.iter_mut().enumerate().filter(|_| self.diag == Diag::NonUnit) {
-                *slot = element(i, i);
+            unroll!(i in 0..ORDER => if !is_unit {
+                diagonal[i] = *l.ptr_at(i, i);
                 if action == Action::Solve {
-                    let Some(reciprocal) = safe_reciprocal(*slot) else { return false };
+                    let Some(reciprocal) = safe_reciprocal(diagonal[i]) else { return false };
                     // Hidden, or two divisions would share a vector, whose idle lanes raise the invalid flag.
-                    *slot = std::hint::black_box(reciprocal);
+                    diagonal[i] = std::hint::black_box(reciprocal);
                 }
-            }
+            });
+            let times_diagonal =
+                |value: T, i: usize| if T::IS_COMPLEX && is_unit { value } else { value * diagonal[i] };
             for j in 0..x.cols() {
-                let mut known = [T::ZERO; ORDER];
-                for i in 0..ORDER {
-                    let (place, terms) = (x.ptr_at(i, j).cast_mut(), (0..i).map(|p| element(i, p) * known[p]));
-                    (known[i], *place) = if action == Action::Solve {
-                        let unknown = scaled(terms.fold(scaled(*place, alpha), |rest, term| rest - term), diagonal[i]);
-                        (unknown, unknown)
-                    } else {
-                        (*place, scaled(terms.fold(scaled(*place, diagonal[i]), |sum, term| sum + term), alpha))
-                    };
+                let mut column = [T::ZERO; ORDER];
+                unroll!(i in 0..ORDER => column[i] = (*x.ptr_at(i, j)).conj_if(conjugate));
+                if !T::IS_COMPLEX || alpha != T::ONE {
+                    unroll!(i in 0..ORDER => column[i] = scaled(column[i], alpha));
                 }
+                if action == Action::Solve {
+                    unroll!(i in 0..ORDER => {
+                        unroll!(p in 0..ORDER => if p < i { column[i] = column[i] - *l.ptr_at(i, p) * column[p] });
+                        column[i] = times_diagonal(column[i], i);
+                    });
+                } else {
+                    unroll!(done in 0..ORDER => {
+                        let i = ORDER - 1 - done;
+                        column[i] = times_diagonal(column[i], i);
+                        unroll!(p in 0..ORDER => if p < i { column[i] = column[i] + *l.ptr_at(i, p) * column[p] });
+                    });
+                }
+                unroll!(i in 0..ORDER => *x.ptr_at(i, j).cast_mut() = column[i].conj_if(conjugate));
             }
         }
         true

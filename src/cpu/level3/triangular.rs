@@ -23,6 +23,9 @@ use crate::threads;
 /// The largest triangle that a kernel takes whole. A tile's height of right-hand sides then about fills L1.
 const LEAF: usize = 192;
 
+/// The bytes of B times the triangle's order in real numbers, from which even a small system may repay a team.
+const HEAVY: usize = 1 << 21;
+
 /// The largest triangles whose right-hand sides a team divides: however few each member gets, and however many.
 const SPLIT: (usize, usize) = (512, 1024);
 
@@ -42,13 +45,16 @@ pub struct System<'a, T> {
 #[inline(always)]
 pub unsafe fn run<T: Scalar>(system: &System<'_, T>) {
     let (kernels, order, n) = (Kernels::current(), system.b.rows(), system.b.cols());
-    // Up to this `m²n` in real numbers, vectors do not repay the way to their kernel, which may take two transposes.
+    // Up to this `m²n` in real products, vectors do not repay the way to their kernel, which may take two transposes.
     let tiny_work = if system.b.col_stride() == 1 { 100 } else { 256 };
     // SAFETY: the caller's promise.
     unsafe {
-        if order.max(n) > SMALL {
+        if order.max(n) > SMALL || order * order * n >= HEAVY / size_of::<T>() / T::PRECISION.parts() {
             system.plan(kernels);
-        } else if order > TINY || order * order * n * T::PRECISION.parts() > tiny_work || !System::tiny(order)(system) {
+        } else if order > TINY
+            || order * order * n * T::PRECISION.parts().pow(2) > tiny_work
+            || !System::tiny(order)(system)
+        {
             system.leaf(kernels);
         }
     }
@@ -176,7 +182,7 @@ impl<T: Scalar> System<'_, T> {
         let (geometry, order) = (&kernels.geometry, slab.order);
         // Two transposes take longer than the arithmetic of columns this short.
         // SAFETY: the caller's promise.
-        if order * size_of::<T>() <= 32 && order <= 3 && unsafe { Self::tiny(order)(self) } {
+        if order + T::PRECISION.parts() <= 4 && unsafe { Self::tiny(order)(self) } {
             return;
         }
         let mut most = geometry.mr;

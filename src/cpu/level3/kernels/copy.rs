@@ -1,9 +1,13 @@
 //! Moving elements into panels and out of them.
 
 use super::{Geometry, first_elements, load, opaque, reread, signs, store, unroll, vectorised};
+use crate::cpu::level3::split::blocks;
 use crate::matrix::Scalar;
 use crate::settings::Isa;
 use crate::simd::{MAX_LANES, Vector, prefetch};
+
+/// Columns that are read side by side: few enough for the hardware to follow each.
+const GROUP: usize = 8;
 
 /// A copy of a readable matrix into writable panels, each of `width` rows with contiguous columns.
 pub struct Transfer<T> {
@@ -44,7 +48,7 @@ pub const fn lanes_within<V: Vector, T: Scalar>(most: usize) -> usize {
 
 /// The mask for a vector of which only `count` elements may be touched, unless that is all of them.
 #[inline(always)]
-pub fn at_most<V: Vector, T: Scalar>(count: usize) -> Option<V::Mask> {
+fn at_most<V: Vector, T: Scalar>(count: usize) -> Option<V::Mask> {
     if count < const { Geometry::of::<V, T>().lanes } { Some(first_elements::<V, T>(count)) } else { None }
 }
 
@@ -63,14 +67,89 @@ fn add_scaled<V: Vector<Elem = T::Real>, T: Scalar>(value: V, old: V, beta: T) -
     }
 }
 
-pub unsafe fn copy<V: Vector, T: Scalar>(transfer: &Transfer<T>) {
+pub unsafe fn copy<V: Vector, T: Scalar>(t: &Transfer<T>) {
+    let geometry @ Geometry { lanes, .. } = const { Geometry::of::<V, T>() };
     // SAFETY: the caller's promise.
-    vectorised!(V, unsafe { run_copy::<V, T>(transfer) });
+    unsafe {
+        match geometry.vectors(t.width) {
+            _ if t.rows < t.width || 2 * t.width < lanes => copy_any::<V, T>(t),
+            1 if t.width < lanes => vectorised!(V, copy_panels::<V, T, 0>(t)),
+            1 => vectorised!(V, copy_panels::<V, T, 1>(t)),
+            2 => vectorised!(V, copy_panels::<V, T, 2>(t)),
+            3 => vectorised!(V, copy_panels::<V, T, 3>(t)),
+            _ => copy_any::<V, T>(t),
+        }
+    }
 }
 
-pub unsafe fn transpose<V: Vector<Elem = T::Real>, T: Scalar>(transfer: &Transfer<T>) {
+#[inline(always)]
+unsafe fn copy_any<V: Vector, T: Scalar>(t: &Transfer<T>) {
     // SAFETY: the caller's promise.
-    vectorised!(V, unsafe { run_transpose::<V, T>(transfer) });
+    vectorised!(V, unsafe { run_copy::<V, T>(t) });
+}
+
+/// For panels so many vectors wide, where none stands for two halves. The last may overlap the one before it.
+#[inline(always)]
+unsafe fn copy_panels<V: Vector, T: Scalar, const VECTORS: usize>(t: &Transfer<T>) {
+    let lanes = const { Geometry::of::<V, T>().lanes };
+    let (count, last) = (t.rows / t.width, t.width - if VECTORS == 0 { lanes / 2 } else { lanes });
+    for group in blocks(0..t.cols, GROUP) {
+        let &Transfer { source_stride, target_col, conjugate, width, target_panel, .. } = reread(t);
+        let ahead = if group.end < t.cols { GROUP as isize * source_stride } else { 0 };
+        let mut corner = t.source.wrapping_offset(group.start as isize * source_stride);
+        let mut panel = t.target.wrapping_offset(group.start as isize * target_col);
+        for _ in 0..count {
+            let (mut source, mut target) = (corner, panel);
+            for _ in group.clone() {
+                unroll!(v in [0 1 2], if VECTORS == 0 { 2 } else { VECTORS } => {
+                    let row = if v + 1 == VECTORS || (VECTORS, v) == (0, 1) { last } else { v * lanes };
+                    if v == 0 || const { Geometry::of::<V, T>().is_wide() && VECTORS > 1 } {
+                        prefetch(source.wrapping_add(row).wrapping_offset(ahead));
+                    }
+                    // SAFETY: the caller's promise.
+                    unsafe {
+                        if VECTORS == 0 {
+                            let half = V::load_piece(source.add(row).cast(), V::LANES / 2);
+                            conjugated::<V, T>(half, conjugate).store_piece(target.add(row).cast(), V::LANES / 2);
+                        } else {
+                            store(conjugated::<V, T>(load(source.add(row), None), conjugate), target.add(row), None);
+                        }
+                    }
+                });
+                (source, target) = (opaque(source.wrapping_offset(source_stride)), target.wrapping_offset(target_col));
+            }
+            (corner, panel) = (corner.wrapping_add(width), panel.wrapping_add(target_panel));
+        }
+    }
+    let done = count * t.width;
+    if done < t.rows {
+        let (source, target) = (t.source.wrapping_add(done), t.target.wrapping_add(count * t.target_panel));
+        // SAFETY: the caller's promise.
+        unsafe { copy_any::<V, T>(&Transfer { rows: t.rows - done, source, target, ..*t }) };
+    }
+}
+
+pub unsafe fn transpose<V: Vector<Elem = T::Real>, T: Scalar>(t: &Transfer<T>) {
+    /// Prefetches would only slow the copy of a source that spans no more.
+    const NEAR_BYTES: usize = 64 << 10;
+    // SAFETY: the caller's promise.
+    unsafe {
+        if t.beta != T::ZERO {
+            vectorised!(V, transpose_ragged::<V, T, true>(t));
+        } else if t.rows.min(t.cols).min(t.width) < const { Geometry::of::<V, T>().lanes } {
+            transpose_thin::<V, T>(t);
+        } else if t.rows * t.source_stride.unsigned_abs() <= NEAR_BYTES / size_of::<T>() {
+            vectorised!(V, transpose_whole::<V, T, false>(t));
+        } else {
+            vectorised!(V, transpose_whole::<V, T, true>(t));
+        }
+    }
+}
+
+#[inline(always)]
+unsafe fn transpose_thin<V: Vector<Elem = T::Real>, T: Scalar>(t: &Transfer<T>) {
+    // SAFETY: the caller's promise.
+    vectorised!(V, unsafe { transpose_ragged::<V, T, false>(t) });
 }
 
 /// Runs `body` for each vector down the matrix, given its first row, the rows that it has, its place in the first
@@ -93,8 +172,6 @@ macro_rules! each_vector {
 
 #[inline(always)]
 unsafe fn run_copy<V: Vector, T: Scalar>(t: &Transfer<T>) {
-    /// Columns that are read side by side: few enough for the hardware to follow each.
-    const GROUP: usize = 8;
     for group in 0..t.cols.div_ceil(GROUP) {
         let (first, cols) = ((group * GROUP) as isize, GROUP.min(t.cols - group * GROUP));
 
@@ -156,8 +233,76 @@ pub fn transpose_corner<V: Vector, T: Scalar, const IN: usize, const OUT: usize>
     });
 }
 
+/// For a matrix and panels that hold a square. Nothing is masked: the last squares overlap those before them.
 #[inline(always)]
-unsafe fn run_transpose<V: Vector<Elem = T::Real>, T: Scalar>(t: &Transfer<T>) {
+unsafe fn transpose_whole<V: Vector<Elem = T::Real>, T: Scalar, const FAR: bool>(t: &Transfer<T>) {
+    let lanes = const { Geometry::of::<V, T>().lanes };
+    let (mut source, mut panel, mut left) = (t.source, t.target, t.rows);
+    // SAFETY: the caller's promise.
+    unsafe {
+        while left >= lanes {
+            let (mut target, mut height) = (panel, left.min(reread(t).width));
+            left -= height;
+            while height != 0 {
+                if height < lanes {
+                    source = source.offset(-((lanes - height) as isize) * reread(t).source_stride);
+                    (target, height) = (target.sub(lanes - height), lanes);
+                }
+                height -= lanes;
+                transpose_strip::<V, T>(reread(t), source, target, FAR && left + height != 0);
+                (source, target) =
+                    (source.wrapping_offset(lanes as isize * reread(t).source_stride), target.add(lanes));
+            }
+            panel = panel.wrapping_add(reread(t).target_panel);
+        }
+        if left != 0 {
+            transpose_thin::<V, T>(&Transfer { rows: left, source, target: panel, ..*t });
+        }
+    }
+}
+
+/// A vector's worth of rows. With `prefetches`, the rows after them are asked for meanwhile.
+#[inline(always)]
+unsafe fn transpose_strip<V: Vector<Elem = T::Real>, T: Scalar>(
+    t: &Transfer<T>,
+    mut source: *const T,
+    mut target: *mut T,
+    prefetches: bool,
+) {
+    let Geometry { lanes, parts, .. } = const { Geometry::of::<V, T>() };
+    let &Transfer { cols: mut left, source_stride, target_col, conjugate, .. } = t;
+    // SAFETY: the caller's promise.
+    unsafe {
+        loop {
+            while left >= lanes {
+                let mut square = [V::zero(); MAX_LANES];
+                if prefetches {
+                    let mut next = source.wrapping_offset(lanes as isize * source_stride);
+                    each_lane!(_i in MAX_LANES, lanes => {
+                        prefetch(next);
+                        next = opaque(next.wrapping_offset(source_stride));
+                    });
+                    let _ = next;
+                }
+                V::load_transposed(source.cast(), source_stride * parts as isize, &mut square, parts);
+                each_lane!(j in MAX_LANES, lanes => {
+                    store(conjugated::<V, T>(square[j], conjugate), target, None);
+                    target = opaque(target.wrapping_offset(target_col)).cast_mut();
+                });
+                (source, left) = (source.add(lanes), left - lanes);
+            }
+            if left == 0 {
+                return;
+            }
+            let back = lanes - left;
+            (source, target, left) = (source.sub(back), target.wrapping_offset(-(back as isize) * target_col), lanes);
+        }
+    }
+}
+
+/// With `ADDS`, β is not zero.
+#[inline(always)]
+unsafe fn transpose_ragged<V: Vector<Elem = T::Real>, T: Scalar, const ADDS: bool>(t: &Transfer<T>) {
     let lanes = const { Geometry::of::<V, T>().lanes };
     each_vector!(t, |row, rows, target, room| {
         let t = reread(t);
@@ -166,8 +311,8 @@ unsafe fn run_transpose<V: Vector<Elem = T::Real>, T: Scalar>(t: &Transfer<T>) {
         let mut left = t.cols;
         // SAFETY: the caller's promise.
         unsafe {
-            while rows == lanes && left >= lanes {
-                square::<V, T, MAX_LANES, MAX_LANES>(t, (source, lanes, None), (&mut target, lanes, None), ahead);
+            while ADDS && rows == lanes && left >= lanes {
+                square::<V, T, ADDS, MAX_LANES, MAX_LANES>(t, (source, lanes, None), (&mut target, lanes, None), ahead);
                 (source, left) = (source.wrapping_add(lanes), left - lanes);
             }
             while left != 0 {
@@ -179,7 +324,7 @@ unsafe fn run_transpose<V: Vector<Elem = T::Real>, T: Scalar>(t: &Transfer<T>) {
                     at_most::<V, T>(room)
                 };
                 by_class!(IN for rows => by_class!(OUT for cols => {
-                    square::<V, T, IN, OUT>(t, from, (&mut target, cols, write), ahead)
+                    square::<V, T, ADDS, IN, OUT>(t, from, (&mut target, cols, write), ahead)
                 }));
                 (source, left) = (source.wrapping_add(lanes), left - cols);
             }
@@ -189,7 +334,7 @@ unsafe fn run_transpose<V: Vector<Elem = T::Real>, T: Scalar>(t: &Transfer<T>) {
 
 /// Reads `rows <= IN` vectors and writes `cols <= OUT`, after which `target` has moved past them.
 #[inline(always)]
-unsafe fn square<V: Vector<Elem = T::Real>, T: Scalar, const IN: usize, const OUT: usize>(
+unsafe fn square<V: Vector<Elem = T::Real>, T: Scalar, const ADDS: bool, const IN: usize, const OUT: usize>(
     t: &Transfer<T>,
     (mut source, rows, read): (*const T, usize, Option<V::Mask>),
     (target, cols, write): (&mut *mut T, usize, Option<V::Mask>),
@@ -206,7 +351,7 @@ unsafe fn square<V: Vector<Elem = T::Real>, T: Scalar, const IN: usize, const OU
         });
         let _ = source;
         transpose_corner::<V, T, IN, OUT>(&mut square);
-        if t.beta != T::ZERO {
+        if const { ADDS } {
             let mut old = target.cast_const();
             each_lane!(j in OUT, cols => {
                 square[j] = add_scaled(square[j], load(old, write), t.beta);

@@ -1,13 +1,10 @@
 //! Completing a symmetric or Hermitian square from one of its triangles.
 
-use std::ops::Range;
-
-use super::copy::{at_most, by_class, conjugated, each_lane, lanes_within, transpose_corner};
+use super::copy::{by_class, conjugated, each_lane, lanes_within, transpose_corner};
 use super::{Geometry, first_elements, load, opaque, reread, store, unroll, vectorised};
-use crate::cpu::level3::split::blocks;
 use crate::matrix::{Scalar, Uplo};
 use crate::problem::{Half, Symmetry};
-use crate::simd::{MAX_LANES, Vector, inlined};
+use crate::simd::{MAX_LANES, Vector};
 
 /// A copy of a triangle with contiguous columns into both triangles of a square.
 pub struct Mirror<T> {
@@ -17,96 +14,121 @@ pub struct Mirror<T> {
     pub source_col: isize,
     pub conjugate: bool,
     pub target: *mut T,
-    /// The length and the stride of its columns, at least `order`.
+    /// The length and the stride of its columns: whole vectors, and at least `order`.
     pub width: usize,
 }
 
-pub unsafe fn mirror<V: Vector, T: Scalar>(mirror: &Mirror<T>) {
-    // SAFETY: the caller's promise.
-    vectorised!(V, unsafe { run_mirror::<V, T>(mirror) });
-}
-
-#[inline(always)]
-unsafe fn run_mirror<V: Vector, T: Scalar>(m: &Mirror<T>) {
-    let lanes = const { Geometry::of::<V, T>().lanes };
+pub unsafe fn mirror<V: Vector, T: Scalar>(m: &Mirror<T>) {
     // SAFETY: the caller's promise.
     unsafe {
-        for Range { start, end } in blocks(0..m.order, lanes) {
-            let m = reread(m);
-            by_class!(SIZE for end - start => mirror_diagonal::<V, T, SIZE>(m, start, end - start));
-            let m = reread(m);
-            if end - start == lanes {
-                mirror_pairs::<V, T>(m, start, lanes, true);
-            } else {
-                mirror_pairs::<V, T>(m, start, end - start, false);
+        if m.order > const { Geometry::of::<V, T>().lanes } {
+            match m.half.uplo {
+                Uplo::Lower => vectorised!(V, off_diagonal::<V, T, true>(m)),
+                Uplo::Upper => vectorised!(V, off_diagonal::<V, T, false>(m)),
             }
         }
+        vectorised!(V, diagonal::<V, T>(m));
     }
 }
 
-/// Completes the square of `size <= SIZE` on the diagonal at `start`.
+/// Completes the squares along the diagonal.
 #[inline(always)]
-unsafe fn mirror_diagonal<V: Vector, T: Scalar, const SIZE: usize>(m: &Mirror<T>, start: usize, size: usize) {
-    let parts = T::PRECISION.parts();
-    let &Mirror { source_col, conjugate, width, half, .. } = m;
+unsafe fn diagonal<V: Vector, T: Scalar>(m: &Mirror<T>) {
+    let lanes = const { Geometry::of::<V, T>().lanes };
+    let (mut source, mut target, mut left) = (m.source, m.target, m.order);
+    // SAFETY: the caller's promise.
+    unsafe {
+        while left > lanes {
+            square::<V, T, MAX_LANES>(reread(m), &mut source, &mut target, lanes);
+            (source, target, left) = (source.add(lanes), target.add(lanes), left - lanes);
+        }
+        by_class!(SIZE for left => square::<V, T, SIZE>(reread(m), &mut source, &mut target, left));
+    }
+}
+
+/// Completes a square of `size <= SIZE` on the diagonal. Both pointers end as many columns further on.
+#[inline(always)]
+unsafe fn square<V: Vector, T: Scalar, const SIZE: usize>(
+    m: &Mirror<T>,
+    source: &mut *const T,
+    target: &mut *mut T,
+    size: usize,
+) {
+    let (parts, &Mirror { source_col, conjugate, width, half, .. }) = (T::PRECISION.parts(), m);
     let is_hermitian = T::IS_COMPLEX && half.symmetry == Symmetry::Hermitian;
-    // A bit for each real number of a column. One mask moves down with the diagonal.
-    let (below, flip) = if half.uplo == Uplo::Lower { (u32::MAX, 0) } else { (u32::MAX << parts, u32::MAX) };
-    let stored = |j: usize| ((below << (j * parts)) ^ flip) & !(u32::MAX << (size * parts));
+    // A bit for each real number that is read in the first column, which moves down with the diagonal.
+    let corner = 1u32 << MAX_LANES;
+    let triangle = if half.uplo == Uplo::Lower { corner.wrapping_neg() } else { (corner << parts) - 1 };
+    let (bits, rows) = (triangle & !(u32::from(is_hermitian) << (MAX_LANES + 1)), first_elements::<V, T>(size));
     let mut square = [V::zero(); MAX_LANES];
     // SAFETY: the caller's promise.
     unsafe {
-        let mut source = m.source.offset(start as isize * (source_col + 1));
         each_lane!(j in SIZE, size => {
-            let mask = V::mask_from_bits(stored(j) & !(u32::from(is_hermitian) << (j * parts + 1)));
-            square[j] = conjugated::<V, T>(load(source, Some(mask)), conjugate);
-            source = opaque(source.wrapping_offset(source_col));
+            let stored = V::mask_shifted(bits, MAX_LANES - j * parts, rows);
+            square[j] = conjugated::<V, T>(load(*source, Some(stored)), conjugate);
+            *source = opaque(source.wrapping_offset(source_col));
         });
-        let _ = source;
         let mut image = square;
         transpose_corner::<V, T, SIZE, SIZE>(&mut image);
-        let (target, room) = (m.target.add(start * (width + 1)), at_most::<V, T>(width - start));
         each_lane!(j in SIZE, size => {
-            let column = V::select(V::mask_from_bits(stored(j)), square[j], conjugated::<V, T>(image[j], is_hermitian));
-            store(column, target.add(j * width), room);
+            let stored = V::mask_shifted(bits, MAX_LANES - j * parts, rows);
+            store(V::select(stored, square[j], conjugated::<V, T>(image[j], is_hermitian)), *target, None);
+            *target = opaque(target.wrapping_add(width)).cast_mut();
         });
     }
 }
 
-/// Between the square of `size` at `start` and each earlier one lie a stored square and its image. With the constant
-/// `is_whole`, nothing is masked.
+/// Copies each square off the diagonal to its own place and to its image's. It is taken row by row in a lower
+/// triangle, and column by column in an upper one, so that only the last line of squares is ragged.
 #[inline(always)]
-unsafe fn mirror_pairs<V: Vector, T: Scalar>(m: &Mirror<T>, start: usize, size: usize, is_whole: bool) {
+unsafe fn off_diagonal<V: Vector, T: Scalar, const IS_LOWER: bool>(m: &Mirror<T>) {
     let lanes = const { Geometry::of::<V, T>().lanes };
-    let &Mirror { source, source_col, conjugate, target, width, half, .. } = m;
-    let is_hermitian = half.symmetry == Symmetry::Hermitian;
-    for earlier in (0..start).step_by(lanes) {
-        let ((row, rows), (col, cols)) = if half.uplo == Uplo::Lower {
-            ((start, size), (earlier, lanes))
-        } else {
-            ((earlier, lanes), (start, size))
-        };
-        let mask = inlined!(|count: usize| if is_whole { None } else { at_most::<V, T>(count) });
+    let mut start = lanes;
+    // SAFETY: the caller's promise.
+    unsafe {
+        while start + lanes <= reread(m).order {
+            line::<V, T, IS_LOWER>(reread(m), start, lanes, None);
+            start += lanes;
+        }
+        let size = reread(m).order - start;
+        if size != 0 {
+            line::<V, T, IS_LOWER>(reread(m), start, size, IS_LOWER.then_some(first_elements::<V, T>(size)));
+        }
+    }
+}
+
+/// The squares that lead up to the one of `size` on the diagonal at `start`. Their columns have the lanes of `mask`.
+#[inline(always)]
+unsafe fn line<V: Vector, T: Scalar, const IS_LOWER: bool>(
+    m: &Mirror<T>,
+    start: usize,
+    size: usize,
+    mask: Option<V::Mask>,
+) {
+    let lanes = const { Geometry::of::<V, T>().lanes };
+    let &Mirror { source_col, conjugate, target, width, half, .. } = m;
+    let (rows, cols) = if IS_LOWER { (size, lanes) } else { (lanes, size) };
+    let mut source = m.source.wrapping_offset(start as isize * if IS_LOWER { 1 } else { source_col });
+    // Where the line goes in the lower triangle and in the upper.
+    let (mut across, mut down) = (target.wrapping_add(start), target.wrapping_add(start * width));
+    for _ in 0..start / lanes {
         let mut square = [V::zero(); MAX_LANES];
+        let (mut from, (mut stored, mut image)) = (source, if IS_LOWER { (across, down) } else { (down, across) });
         // SAFETY: the caller's promise.
         unsafe {
-            let mut source = source.offset(col as isize * source_col).add(row);
-            let read = (!is_whole).then_some(first_elements::<V, T>(rows));
-            let (mut place, room) = (target.add(col * width + row), mask(width - row));
             each_lane!(j in MAX_LANES, cols => {
-                square[j] = conjugated::<V, T>(load(source, read), conjugate);
-                store(square[j], place, room);
-                source = opaque(source.wrapping_offset(source_col));
-                place = opaque(place.wrapping_add(width)).cast_mut();
+                square[j] = conjugated::<V, T>(load(from, mask), conjugate);
+                store(square[j], stored, None);
+                from = opaque(from.wrapping_offset(source_col));
+                stored = opaque(stored.wrapping_add(width)).cast_mut();
             });
-            let _ = (source, place);
             V::transpose(&mut square, T::PRECISION.parts());
-            let (mut place, room) = (target.add(row * width + col), mask(width - col));
             each_lane!(i in MAX_LANES, rows => {
-                store(conjugated::<V, T>(square[i], is_hermitian), place, room);
-                place = opaque(place.wrapping_add(width)).cast_mut();
+                store(conjugated::<V, T>(square[i], half.symmetry == Symmetry::Hermitian), image, None);
+                image = opaque(image.wrapping_add(width)).cast_mut();
             });
-            let _ = place;
         }
+        (source, across) = if IS_LOWER { (from, stored) } else { (source.wrapping_add(lanes), image) };
+        down = down.wrapping_add(lanes);
     }
 }

@@ -26,7 +26,7 @@ use crate::simd::{self, Vector};
 /// The most vectors down a tile, on any instruction set.
 const MAX_VECTORS: usize = 3;
 /// The most real columns across a tile.
-const MAX_COLUMNS: usize = 8;
+pub const MAX_COLUMNS: usize = 8;
 /// The most columns across a tile of dot products.
 pub const MAX_DOT_COLUMNS: usize = 4;
 
@@ -61,6 +61,12 @@ impl Geometry {
         let lanes = V::LANES / parts;
         let (mr, nr, dot_columns) = (vectors * lanes, real_columns / parts, dot_columns / parts);
         Self { bytes: size_of::<T>(), parts, lanes, mr, nr, dot_columns }
+    }
+
+    /// Whether a vector is a whole cache line. Only such instruction sets have quick masked stores.
+    #[inline(always)]
+    pub const fn is_wide(&self) -> bool {
+        self.lanes * self.bytes >= 64
     }
 
     /// The vectors that `count` elements take.
@@ -163,7 +169,7 @@ macro_rules! unroll {
         }
     )*}};
 }
-use unroll;
+pub(super) use unroll;
 
 /// Runs `body` as a function of its own, with the instruction set of the vector type enabled.
 macro_rules! vectorised {
@@ -209,8 +215,14 @@ fn first_elements<V: Vector, T: Scalar>(count: usize) -> V::Mask {
 /// The argument of `flip_signs` that negates the chosen parts of complex numbers.
 #[inline(always)]
 fn signs<V: Vector>(negate_re: bool, negate_im: bool) -> V {
-    let zero = V::Elem::ZERO;
-    V::splat_pair(if negate_re { -zero } else { zero }, if negate_im { -zero } else { zero })
+    // A table spares the branches and shuffles that the compiler would put inside loops.
+    const SINGLE: &[[f32; 2]; 4] = &[[0.0, 0.0], [0.0, -0.0], [-0.0, 0.0], [-0.0, -0.0]];
+    const DOUBLE: &[[f64; 2]; 4] = &[[0.0, 0.0], [0.0, -0.0], [-0.0, 0.0], [-0.0, -0.0]];
+    let index = 2 * usize::from(negate_re) + usize::from(negate_im);
+    let pair =
+        if V::Elem::PRECISION.is_double() { DOUBLE[index].as_ptr().cast() } else { SINGLE[index].as_ptr().cast() };
+    // SAFETY: it is a pair of the lanes' type.
+    unsafe { V::load_pair(pair) }
 }
 
 /// The same address, of which the compiler then knows nothing, and across which it moves no load.

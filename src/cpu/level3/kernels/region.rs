@@ -2,7 +2,6 @@
 
 use super::{MAX_COLUMNS, store};
 use crate::matrix::{Scalar, Uplo};
-use crate::problem::{Half, Symmetry};
 use crate::simd::Vector;
 
 /// The part of a tile that belongs to C.
@@ -39,21 +38,23 @@ pub struct Triangle {
     /// The triangle's part of the first column, starting `MAX_COLUMNS` bits above the tile.
     inside: u64,
     rows: u64,
-    /// As `inside`: the imaginary part of a Hermitian diagonal.
+    /// As `inside`: the imaginary part of the diagonal.
     imaginary: u64,
+    /// All ones if that counts as zero.
+    hermitian: u32,
     parts: usize,
 }
 
 impl Triangle {
     /// For a tile of `rows` rows, in whose row `diagonal` the diagonal crosses its first column.
     #[inline(always)]
-    pub fn new<T: Scalar>(half: Half, diagonal: isize, rows: usize) -> Self {
+    pub fn new<T: Scalar>(uplo: Uplo, is_hermitian: bool, diagonal: isize, rows: usize) -> Self {
         let parts = T::PRECISION.parts();
         // The diagonal is at most a tile's width above the tile, so its bit fits with that much room below.
         let first = 1u64 << (diagonal * parts as isize + MAX_COLUMNS as isize);
-        let inside = if half.uplo == Uplo::Lower { first.wrapping_neg() } else { (first << parts) - 1 };
-        let imaginary = if T::IS_COMPLEX && half.symmetry == Symmetry::Hermitian { first << 1 } else { 0 };
-        Self { inside, rows: !(u64::MAX << (rows * parts)), imaginary, parts }
+        let inside = if uplo == Uplo::Lower { first.wrapping_neg() } else { (first << parts) - 1 };
+        let hermitian = u32::from(is_hermitian).wrapping_neg();
+        Self { inside, rows: !(u64::MAX << (rows * parts)), imaginary: first << 1, hermitian, parts }
     }
 }
 
@@ -69,9 +70,10 @@ impl<V: Vector> Region<V> for Triangle {
         if self.parts == 1 {
             return result;
         }
-        let (bits, all) = ((self.imaginary >> (v * V::LANES)) as u32, V::mask_from_bits(u32::MAX));
+        let bits = (self.imaginary >> (v * V::LANES)) as u32;
+        let diagonal = V::mask_shifted(bits, MAX_COLUMNS - j * self.parts, V::mask_from_bits(self.hermitian));
         // Pinned, so that what was in those lanes cannot reach the arithmetic and raise a flag.
-        V::select(V::mask_shifted(bits, MAX_COLUMNS - j * self.parts, all), V::zero(), result).pinned()
+        V::select(diagonal, V::zero(), result).pinned()
     }
 
     #[inline(always)]

@@ -4,7 +4,7 @@
 
 use std::marker::PhantomData;
 
-use super::{Geometry, MAX_COLUMNS, MAX_VECTORS, load, unroll};
+use super::{Geometry, MAX_COLUMNS, MAX_VECTORS, first_elements, load, unroll};
 use crate::matrix::Scalar;
 use crate::simd::Vector;
 
@@ -23,7 +23,7 @@ macro_rules! each {
 pub(super) use each;
 
 impl<V: Vector<Elem = T::Real>, T: Scalar, const MV: usize, const NR: usize> Sums<V, T, MV, NR> {
-    const GEOMETRY: Geometry = Geometry::of::<V, T>();
+    pub const GEOMETRY: Geometry = Geometry::of::<V, T>();
     const MOST_VECTORS: usize = Self::GEOMETRY.vectors(Self::GEOMETRY.mr);
     pub const LANES: usize = Self::GEOMETRY.lanes;
     pub const VECTORS: usize = if MV < Self::MOST_VECTORS { MV } else { Self::MOST_VECTORS };
@@ -35,6 +35,18 @@ impl<V: Vector<Elem = T::Real>, T: Scalar, const MV: usize, const NR: usize> Sum
     #[inline(always)]
     pub fn zero() -> Self {
         Self { columns: [[V::zero(); MAX_VECTORS]; MAX_COLUMNS], element: PhantomData }
+    }
+
+    /// A sum that has just been added to.
+    #[inline(always)]
+    pub fn kept(sum: V) -> V {
+        if const { Self::IS_CROWDED } { sum.pinned() } else { sum }
+    }
+
+    /// The lanes of the last vector that belong to a tile of so many rows.
+    #[inline(always)]
+    pub fn last_lanes(rows: usize) -> V::Mask {
+        first_elements::<V, T>(rows - (Self::ROWS - Self::LANES))
     }
 
     /// The mask of vector `v`, given that of the last.
@@ -58,8 +70,7 @@ impl<V: Vector<Elem = T::Real>, T: Scalar, const MV: usize, const NR: usize> Sum
                 let factor = V::splat(*b.offset(j as isize * b_col).cast::<T::Real>().add(part));
                 let sums = &mut self.columns[real];
                 unroll!(v in [0 1 2], Self::VECTORS => {
-                    let sum = column[v].mul_add(factor, sums[v]);
-                    sums[v] = if const { Self::IS_CROWDED } { sum.pinned() } else { sum };
+                    sums[v] = Self::kept(column[v].mul_add(factor, sums[v]));
                 });
             });
         }

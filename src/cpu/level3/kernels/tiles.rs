@@ -5,11 +5,11 @@
 
 use super::region::{Edge, Region, Triangle};
 use super::sums::Sums;
-use super::{Geometry, MAX_COLUMNS, MAX_VECTORS, first_elements, load, opaque, reread, unroll, vectorised};
-use crate::matrix::Scalar;
+use super::{MAX_COLUMNS, MAX_VECTORS, load, opaque, reread, unroll, vectorised};
+use crate::matrix::{Scalar, Uplo};
 use crate::problem::{Half, Symmetry};
 use crate::settings::Isa;
-use crate::simd::{Vector, prefetch, prefetch_l2, prefetch_to_write};
+use crate::simd::{Vector, inlined, prefetch, prefetch_l2, prefetch_to_write};
 
 /// A run of tiles, all of whose elements of A and B must be readable, and of C writable. Distances are in elements.
 pub struct Tiles<T> {
@@ -53,12 +53,6 @@ impl<T: Scalar> Tiles<T> {
     pub fn is_hermitian(&self) -> bool {
         T::IS_COMPLEX && matches!(self.half, Some(Half { symmetry: Symmetry::Hermitian, .. }))
     }
-
-    /// Whether they are rectangles of this height, with one term and factors that are near.
-    #[inline(always)]
-    fn are_plain(&self, rows: usize) -> bool {
-        self.rows == rows && self.half.is_none() && !self.is_rank2 && self.lookahead.factors().is_none()
-    }
 }
 
 /// How far from each element that is used lies one that will be wanted soon, for what lies beyond the nearest caches.
@@ -66,7 +60,7 @@ impl<T: Scalar> Tiles<T> {
 /// These are not options, which the compiler writes in pieces and then copies whole, at the cost of a stall.
 #[derive(Clone, Copy, Debug)]
 pub struct Lookahead {
-    /// Zero if neither factor is prefetched.
+    /// Zero if nothing is prefetched.
     a: isize,
     b: isize,
     /// [`Self::NEVER`] if C is not.
@@ -78,7 +72,7 @@ impl Lookahead {
 
     #[inline(always)]
     pub fn new(factors: Option<(isize, isize)>, c: Option<isize>) -> Self {
-        let (a, b) = factors.unwrap_or_default();
+        let (a, b) = factors.unwrap_or((c.is_some().into(), 0));
         Self { a, b, c: c.unwrap_or(Self::NEVER) }
     }
 
@@ -89,8 +83,8 @@ impl Lookahead {
     }
 
     #[inline(always)]
-    fn factors(&self) -> Option<(isize, isize)> {
-        (self.a != 0).then_some((self.a, self.b))
+    fn is_far(&self) -> bool {
+        self.a != 0
     }
 
     #[inline(always)]
@@ -102,16 +96,20 @@ impl Lookahead {
 const LINE: usize = 64;
 
 /// Tiles of `MV` vectors, the last perhaps partial, by `NR` columns, with any strides.
-pub unsafe fn strided<V: Vector<Elem = T::Real>, T: Scalar, const MV: usize, const NR: usize>(tiles: &Tiles<T>) {
+///
+/// Each kind has a function of its own. Together they would spill registers, which shallow tiles cannot afford.
+pub unsafe fn strided<V: Vector<Elem = T::Real>, T: Scalar, const MV: usize, const NR: usize>(t: &Tiles<T>) {
     if const { Sums::<V, T, MV, NR>::VECTORS == MV && Sums::<V, T, MV, NR>::COLUMNS == NR } {
         // SAFETY: the caller's promise.
         unsafe {
-            if const { Sums::<V, T, MV, NR>::ROWS == Geometry::of::<V, T>().mr }
-                && tiles.are_plain(Sums::<V, T, MV, NR>::ROWS)
-            {
-                vectorised!(V, Sums::<V, T, MV, NR>::run_strided::<true>(tiles));
-            } else {
-                vectorised!(V, Sums::<V, T, MV, NR>::run_strided::<false>(tiles));
+            if t.half.is_some() {
+                return vectorised!(V, Sums::<V, T, MV, NR>::run_crossed(t));
+            }
+            match (t.lookahead.is_far(), t.rows == Sums::<V, T, MV, NR>::ROWS) {
+                (false, true) => vectorised!(V, Sums::<V, T, MV, NR>::run_rectangles::<false, true>(t)),
+                (false, false) => vectorised!(V, Sums::<V, T, MV, NR>::run_rectangles::<false, false>(t)),
+                (true, true) => vectorised!(V, Sums::<V, T, MV, NR>::run_rectangles::<true, true>(t)),
+                (true, false) => vectorised!(V, Sums::<V, T, MV, NR>::run_rectangles::<true, false>(t)),
             }
         }
     }
@@ -125,52 +123,106 @@ pub unsafe fn packed<V: Vector<Elem = T::Real>, T: Scalar>(tiles: &Tiles<T>) {
 
 /// Every function here needs the promises of [`Tiles`].
 impl<V: Vector<Elem = T::Real>, T: Scalar, const MV: usize, const NR: usize> Sums<V, T, MV, NR> {
-    /// With `PLAIN` the tiles are known to be [that](Tiles::are_plain), so none is tested for another kind.
     #[inline(always)]
-    unsafe fn run_strided<const PLAIN: bool>(t: &Tiles<T>) {
+    unsafe fn run_rectangles<const FAR: bool, const WHOLE: bool>(t: &Tiles<T>) {
         let (mut a, mut b, mut c, mut left) = (t.a, t.b, t.c, t.count);
-        let last = first_elements::<V, T>(t.rows - (Self::ROWS - Self::LANES));
+        let last = if WHOLE { None } else { Some(Self::last_lanes(t.rows)) };
         loop {
-            let (mut sums, t) = (Self::zero(), reread(t));
+            let mut sums = Self::zero();
             // SAFETY: the caller's promise.
             unsafe {
-                if let Some(ahead) = t.lookahead.c() {
-                    let mut column = c.wrapping_offset(ahead).cast_const();
-                    unroll!(_j in 0..Self::COLUMNS => {
-                        Self::prefetch_column(column, ahead == 0);
-                        column = opaque(column.wrapping_offset(t.c_col));
-                    });
-                    let _ = column;
-                }
-                let (mut factors, mut has_second_term) = (((a, t.a_step), (b, t.b_step)), !PLAIN && t.is_rank2);
-                loop {
-                    match (PLAIN || t.rows == Self::ROWS, t.lookahead.factors().filter(|_| !PLAIN)) {
-                        (true, None) => sums.add_strided(t, factors, None, None),
-                        (false, None) => sums.add_strided(t, factors, Some(last), None),
-                        (true, Some(ahead)) => sums.add_strided(t, factors, None, Some(ahead)),
-                        (false, Some(ahead)) => sums.add_strided(t, factors, Some(last), Some(ahead)),
-                    }
-                    if !std::mem::take(&mut has_second_term) {
-                        break;
-                    }
-                    let &Tiles { exchange, a_step, b_step, .. } = reread(t);
-                    factors = ((a.wrapping_byte_offset(exchange), b_step), (b.wrapping_byte_offset(-exchange), a_step));
-                }
+                sums.add_terms::<FAR>(reread(t), (a, b, c), last);
                 let t = reread(t);
                 sums.finish(t.conj_a, t.conj_b);
                 sums.scale(t.alpha);
-                if let (Some(half), false) = (t.half, PLAIN) {
-                    return sums.update(t, c, &Triangle::new::<T>(half, t.diagonal, t.rows));
-                } else if PLAIN || t.rows == Self::ROWS {
-                    sums.update(t, c, &Edge(None));
-                } else {
-                    sums.update(t, c, &Edge(Some(last)));
-                }
+                sums.update(t, c, &Edge(last));
                 left -= 1;
                 if left == 0 {
                     return;
                 }
                 (a, b, c) = (a.wrapping_offset(t.a_next), b.wrapping_offset(t.b_next), c.wrapping_offset(t.c_next));
+            }
+        }
+    }
+
+    /// The one tile that a diagonal crosses.
+    #[inline(always)]
+    unsafe fn run_crossed(t: &Tiles<T>) {
+        let (mut sums, last) = (Self::zero(), Some(Self::last_lanes(t.rows)));
+        // SAFETY: the caller's promise.
+        unsafe {
+            if t.lookahead.is_far() {
+                sums.add_terms::<true>(t, (t.a, t.b, t.c), last);
+            } else {
+                sums.add_terms::<false>(t, (t.a, t.b, t.c), last);
+            }
+            let t = reread(t);
+            sums.finish(t.conj_a, t.conj_b);
+            sums.scale(t.alpha);
+            let uplo = t.half.map_or(Uplo::Lower, |half| half.uplo);
+            macro_rules! update {
+                ($uplo:expr, $diagonal:expr, $rows:expr) => {
+                    return sums.update(t, t.c, &Triangle::new::<T>($uplo, t.is_hermitian(), $diagonal, $rows))
+                };
+            }
+            // Without masked stores, the usual triangles are worth a version in which every run is a constant.
+            macro_rules! update_if {
+                ($rows:expr) => {
+                    let lowest = ($rows - Self::COLUMNS) as isize;
+                    match (t.rows == $rows, uplo) {
+                        (true, Uplo::Lower) if t.diagonal == 0 => update!(Uplo::Lower, 0, $rows),
+                        (true, Uplo::Upper) if t.diagonal == lowest => update!(Uplo::Upper, lowest, $rows),
+                        _ => {}
+                    }
+                };
+            }
+            if const { matches!(V::ISA, Isa::Avx2) && Self::GEOMETRY.vectors(NR) == MV } {
+                update_if!(Self::COLUMNS);
+            }
+            if const { matches!(V::ISA, Isa::Avx2) && Self::GEOMETRY.mr == Self::ROWS } {
+                update_if!(Self::ROWS);
+            }
+            update!(uplo, t.diagonal, t.rows)
+        }
+    }
+
+    /// Sums the product of the panels at `a` and `b`, and for a rank-2k update its second term.
+    #[inline(always)]
+    unsafe fn add_terms<const FAR: bool>(
+        &mut self,
+        t: &Tiles<T>,
+        (a, b, c): (*const T, *const T, *mut T),
+        last: Option<V::Mask>,
+    ) {
+        let second_term = inlined!(|| {
+            let &Tiles { exchange, a_step, b_step, .. } = reread(t);
+            ((a.wrapping_byte_offset(exchange), b_step), (b.wrapping_byte_offset(-exchange), a_step))
+        });
+        let mut factors = ((a, t.a_step), (b, t.b_step));
+        // SAFETY: the caller's promise.
+        unsafe {
+            if const { !FAR } {
+                self.add_strided(t, factors, last, None);
+                if reread(t).is_rank2 {
+                    self.add_strided(t, second_term(), last, None);
+                }
+                return;
+            }
+            if let Some(ahead) = t.lookahead.c() {
+                let mut column = c.wrapping_offset(ahead).cast_const();
+                unroll!(_j in 0..Self::COLUMNS => {
+                    Self::prefetch_column(column, ahead == 0);
+                    column = opaque(column.wrapping_offset(t.c_col));
+                });
+                let _ = column;
+            }
+            let mut has_second_term = t.is_rank2;
+            loop {
+                self.add_strided(t, factors, last, Some((t.lookahead.a, t.lookahead.b)));
+                if !std::mem::take(&mut has_second_term) {
+                    return;
+                }
+                factors = second_term();
             }
         }
     }
@@ -225,7 +277,6 @@ impl<V: Vector<Elem = T::Real>, T: Scalar, const MV: usize, const NR: usize> Sum
                                     prefetch(b.wrapping_add((p + 2 * AHEAD) * Self::COLUMNS));
                                 }
                                 sums.rank1(a.add(p * Self::ROWS), None, b.add(p * Self::COLUMNS), 1);
-
                             });
                             (a, b) = (a.add(UNROLL * Self::ROWS), b.add(UNROLL * Self::COLUMNS));
                         }

@@ -4,9 +4,8 @@
 //! so nothing is ever multiplied by a zero from the other triangle.
 
 use super::sums::{Sums, each};
-use super::{MAX_COLUMNS, MAX_VECTORS, first_elements, load, opaque, reread, signs, store, unroll, vectorised};
+use super::{MAX_COLUMNS, MAX_VECTORS, load, opaque, reread, signs, store, unroll, vectorised};
 use crate::matrix::Scalar;
-use crate::settings::Isa;
 use crate::simd::Vector;
 
 /// A triangle, which must be readable, and a run of slabs of right-hand sides, which must be writable.
@@ -31,8 +30,17 @@ pub struct Slab<T> {
 
 pub unsafe fn apply<V: Vector<Elem = T::Real>, T: Scalar, const SOLVE: bool, const MV: usize>(slab: &Slab<T>) {
     if const { Block::<V, T, MV>::VECTORS == MV } {
+        let is_whole = const {
+            Block::<V, T, MV>::GEOMETRY.mr == Block::<V, T, MV>::ROWS && !Block::<V, T, MV>::GEOMETRY.is_wide()
+        } && slab.width == Block::<V, T, MV>::ROWS;
         // SAFETY: the caller's promise.
-        vectorised!(V, unsafe { Block::<V, T, MV>::run::<SOLVE>(slab) });
+        unsafe {
+            if is_whole {
+                vectorised!(V, Block::<V, T, MV>::run::<SOLVE>(slab, None));
+            } else {
+                vectorised!(V, Block::<V, T, MV>::run::<SOLVE>(slab, Some(Block::<V, T, MV>::last_lanes(slab.width))));
+            }
+        }
     }
 }
 
@@ -42,8 +50,7 @@ type Block<V, T, const MV: usize> = Sums<V, T, MV, MAX_COLUMNS>;
 /// Every function here needs the promises of [`Slab`].
 impl<V: Vector<Elem = T::Real>, T: Scalar, const MV: usize> Block<V, T, MV> {
     #[inline(always)]
-    unsafe fn run<const SOLVE: bool>(s: &Slab<T>) {
-        let last = first_elements::<V, T>(s.width - (Self::ROWS - Self::LANES));
+    unsafe fn run<const SOLVE: bool>(s: &Slab<T>, last: Option<V::Mask>) {
         let (mut x, mut left) = (s.x, s.count);
         while left != 0 {
             // SAFETY: the caller's promise.
@@ -53,7 +60,7 @@ impl<V: Vector<Elem = T::Real>, T: Scalar, const MV: usize> Block<V, T, MV> {
     }
 
     #[inline(always)]
-    unsafe fn run_one<const SOLVE: bool>(s: &Slab<T>, x: *mut T, last: V::Mask) {
+    unsafe fn run_one<const SOLVE: bool>(s: &Slab<T>, x: *mut T, last: Option<V::Mask>) {
         // The first block takes the remainder, because it alone has no product to sum.
         let (later_blocks, first_size) = ((s.order - 1) / Self::COLUMNS, (s.order - 1) % Self::COLUMNS + 1);
         // A product overwrites unknowns that later ones need, so it starts from the end.
@@ -72,11 +79,7 @@ impl<V: Vector<Elem = T::Real>, T: Scalar, const MV: usize> Block<V, T, MV> {
             }
             for start in (0..later_blocks).map(start) {
                 let (mut sums, s) = (Self::zero(), reread(s));
-                if s.width == Self::ROWS {
-                    sums.add_earlier(s, x, start, None);
-                } else {
-                    sums.add_earlier(s, x, start, Some(last));
-                }
+                sums.add_earlier(s, x, start, last);
                 sums.finish(false, s.conjugated);
                 sums.block::<SOLVE>(reread(s), x, start, Self::COLUMNS, last);
             }
@@ -88,7 +91,14 @@ impl<V: Vector<Elem = T::Real>, T: Scalar, const MV: usize> Block<V, T, MV> {
 
     /// Completes a constant number of unknowns, given their sums over the earlier ones.
     #[inline(always)]
-    unsafe fn block<const SOLVE: bool>(mut self, s: &Slab<T>, x: *mut T, start: usize, size: usize, last: V::Mask) {
+    unsafe fn block<const SOLVE: bool>(
+        mut self,
+        s: &Slab<T>,
+        x: *mut T,
+        start: usize,
+        size: usize,
+        last: Option<V::Mask>,
+    ) {
         // SAFETY: the caller's promise.
         unsafe {
             if const { SOLVE } {
@@ -96,11 +106,7 @@ impl<V: Vector<Elem = T::Real>, T: Scalar, const MV: usize> Block<V, T, MV> {
             } else {
                 self.add_own_triangle(s, x, start, size, last);
             }
-            if const { !matches!(V::ISA, Isa::Avx512) } && s.width == Self::ROWS {
-                self.store(s, x, start, size, None);
-            } else {
-                self.store(s, x, start, size, Some(last));
-            }
+            self.store(reread(s), x, start, size, last);
         }
     }
 
@@ -117,7 +123,7 @@ impl<V: Vector<Elem = T::Real>, T: Scalar, const MV: usize> Block<V, T, MV> {
 
     /// Turns the sums over earlier unknowns into these unknowns.
     #[inline(always)]
-    unsafe fn substitute(&mut self, s: &Slab<T>, x: *mut T, start: usize, size: usize, last: V::Mask) {
+    unsafe fn substitute(&mut self, s: &Slab<T>, x: *mut T, start: usize, size: usize, last: Option<V::Mask>) {
         let is_scaled = !T::IS_COMPLEX || s.alpha != T::ONE;
         // SAFETY: the caller's promise.
         unsafe {
@@ -128,21 +134,21 @@ impl<V: Vector<Elem = T::Real>, T: Scalar, const MV: usize> Block<V, T, MV> {
                 }
                 unroll!(v in [0 1 2], Self::VECTORS => self.columns[j][v] = given.plain[v].sub(self.columns[j][v]));
             });
+            let mut l = Self::corner(s, start);
             unroll!(j in 0..Self::COLUMNS => if j < size {
                 let mut x = Column::<V, T, MV>::new(self.columns[j], s.conjugated);
                 if let Some((diagonal, stride)) = s.diagonal {
                     x = x.times(*diagonal.offset((start + j) as isize * stride));
                 }
                 self.columns[j] = x.plain;
-                unroll!(i in 0..Self::COLUMNS => if i > j && i < size {
-                    x.add_to::<true>(&mut self.columns[i], Self::element(s, start, i, j));
-                });
+                self.add_below::<true>(s, &x, &mut l, j, size);
             });
         }
     }
 
     #[inline(always)]
-    unsafe fn add_own_triangle(&mut self, s: &Slab<T>, x: *mut T, start: usize, size: usize, last: V::Mask) {
+    unsafe fn add_own_triangle(&mut self, s: &Slab<T>, x: *mut T, start: usize, size: usize, last: Option<V::Mask>) {
+        let mut l = Self::corner(s, start);
         // SAFETY: the caller's promise.
         unsafe {
             unroll!(j in 0..Self::COLUMNS => if j < size {
@@ -152,9 +158,7 @@ impl<V: Vector<Elem = T::Real>, T: Scalar, const MV: usize> Block<V, T, MV> {
                 } else {
                     unroll!(v in [0 1 2], Self::VECTORS => self.columns[j][v] = self.columns[j][v].add(x.plain[v]));
                 }
-                unroll!(i in 0..Self::COLUMNS => if i > j && i < size {
-                    x.add_to::<false>(&mut self.columns[i], Self::element(s, start, i, j));
-                });
+                self.add_below::<false>(s, &x, &mut l, j, size);
             });
         }
         if s.alpha != T::ONE {
@@ -163,10 +167,27 @@ impl<V: Vector<Elem = T::Real>, T: Scalar, const MV: usize> Block<V, T, MV> {
     }
 
     #[inline(always)]
-    unsafe fn element(s: &Slab<T>, start: usize, i: usize, j: usize) -> T {
-        let corner = s.l.wrapping_offset(start as isize * (s.l_row + s.l_col));
-        // SAFETY: the caller's promise.
-        unsafe { *corner.wrapping_offset(j as isize * s.l_col).wrapping_offset(i as isize * s.l_row) }
+    fn corner(s: &Slab<T>, start: usize) -> *const T {
+        s.l.wrapping_offset(start as isize * (s.l_row + s.l_col))
+    }
+
+    /// Adds or subtracts the terms of unknown `j` in those after it. `l` moves from the top of its column to the next.
+    #[inline(always)]
+    unsafe fn add_below<const SUBTRACT: bool>(
+        &mut self,
+        s: &Slab<T>,
+        x: &Column<V, T, MV>,
+        l: &mut *const T,
+        j: usize,
+        size: usize,
+    ) {
+        unroll!(i in 0..Self::COLUMNS => if i > j && i < size {
+            // SAFETY: the caller's promise.
+            x.add_to::<SUBTRACT>(&mut self.columns[i], unsafe { *l.wrapping_offset(i as isize * s.l_row) });
+        });
+        if j + 2 < size {
+            *l = opaque(l.wrapping_offset(s.l_col));
+        }
     }
 
     #[inline(always)]
@@ -197,11 +218,11 @@ impl<V: Vector<Elem = T::Real>, T: Scalar, const MV: usize> Column<V, T, MV> {
     }
 
     #[inline(always)]
-    unsafe fn load(x: *const T, last: V::Mask, conjugates: bool) -> Self {
+    unsafe fn load(x: *const T, last: Option<V::Mask>, conjugates: bool) -> Self {
         let mut plain = [V::zero(); MAX_VECTORS];
         // SAFETY: the caller's promise.
         unroll!(v in [0 1 2], MV => plain[v] = unsafe {
-            load(x.add(v * Block::<V, T, MV>::LANES), Block::<V, T, MV>::mask(v, Some(last)))
+            load(x.add(v * Block::<V, T, MV>::LANES), Block::<V, T, MV>::mask(v, last))
         });
         Self::new(plain, conjugates)
     }
@@ -226,7 +247,8 @@ impl<V: Vector<Elem = T::Real>, T: Scalar, const MV: usize> Column<V, T, MV> {
                 0 => (self.plain[v], V::splat(factor.re())),
                 _ => (self.plain[v].swap_pairs().flip_signs(self.turn), V::splat(factor.im())),
             };
-            sums[v] = if const { SUBTRACT } { x.neg_mul_add(factor, sums[v]) } else { x.mul_add(factor, sums[v]) };
+            let sum = if const { SUBTRACT } { x.neg_mul_add(factor, sums[v]) } else { x.mul_add(factor, sums[v]) };
+            sums[v] = Block::<V, T, MV>::kept(sum);
         }));
     }
 }
