@@ -76,6 +76,13 @@ impl<'a, T: Scalar> Product<'a, T> {
     }
 }
 
+/// The rank of an update in Level 2.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Rank {
+    One = 1,
+    Two = 2,
+}
+
 /// What a triangular matrix does to its operand.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Action {

@@ -5,9 +5,9 @@
 use super::level2::order;
 use super::logged::logged;
 use super::target::{Target, targeted};
-use crate::cpu::level2::Rank;
 use crate::error::{Error, agree};
 use crate::matrix::{MatMut, Operand, PackedMut, Scalar, Uplo, VecRef};
+use crate::problem::Rank;
 use crate::problem::Symmetry::{self, Hermitian, Symmetric};
 
 targeted! {

@@ -3,9 +3,9 @@
 use std::ffi::c_void;
 
 use crate::cpu::level1;
-use crate::cpu::level2::{self, Rank};
+use crate::cpu::level2;
 use crate::matrix::{Diag, Operand, Scalar, Uplo, VecMut, VecRef};
-use crate::problem::{Action, Symmetry};
+use crate::problem::{Action, Rank, Symmetry};
 
 /// The routines of Levels 1 and 2, the batches and the narrow products, as methods that compute on a target.
 #[doc(hidden)]

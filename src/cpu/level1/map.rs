@@ -67,18 +67,9 @@ kernels! {
 simd::entries::entries! {
     /// Copies to memory without first reading it into the caches. The vectors must not overlap.
     pub unsafe fn stream<T, V>(len: usize, x: *const T, y: *mut T) {
-        let (x, y, len) = (x.cast::<T::Real>(), y.cast::<T::Real>(), len * parts::<T>());
-        let mut done = y.align_offset(64).min(len);
         // SAFETY: the caller's promise.
-        unsafe {
-            y.copy_from(x, done);
-            while done + V::LANES <= len {
-                V::load(x.add(done)).store_streaming(y.add(done));
-                done += V::LANES;
-            }
-            simd::fence_streaming();
-            y.add(done).copy_from(x.add(done), len - done);
-        }
+        unsafe { simd::stream::<V>(x.cast(), y.cast(), len * size_of::<T>(), |_| ()) };
+        simd::fence_streaming();
     }
 }
 

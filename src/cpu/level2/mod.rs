@@ -9,17 +9,17 @@ mod signs;
 mod solve;
 mod strips;
 mod tiles;
+mod tiny;
 mod update;
 
 use product::{Form, Product};
 use signs::Conjugation;
 use solve::Solve;
-pub use update::Rank;
 use update::Update;
 
 use super::lanes::Strided;
 use crate::matrix::{Diag, Operand, Scalar, Uplo, VecMut, VecRef};
-use crate::problem::{Action, Half, Symmetry};
+use crate::problem::{Action, Half, Rank, Symmetry};
 
 #[inline(always)]
 fn plain_form<T>(a: &Operand<'_, T>) -> Form {

@@ -7,7 +7,7 @@ use std::ops::Range;
 use super::panels::{self, Mirror};
 use super::signs::Conjugation;
 use super::tiles::{self, GRAIN, Side, Tile, Wave, overlap};
-use super::{diagonals, strips};
+use super::{diagonals, strips, tiny};
 use crate::cpu::lanes::Strided;
 use crate::cpu::level1::map;
 use crate::cpu::scratch::Mapping;
@@ -48,6 +48,8 @@ impl<T: Scalar> Product<T> {
         unsafe {
             if self.alpha == T::ZERO {
                 scale(self.y_len(), self.beta, self.y);
+            } else if tiny::suits(&self.a, self.form) {
+                tiny::product(self);
             } else if tiles::is_single(&self.a) {
                 self.run_whole();
             } else if self.form == Form::Transposed && self.a.is_rectangle() && self.a.cols >= 16 * GRAIN {

@@ -1,4 +1,4 @@
-//! `x ← A⁻¹ x`: halves joined by products, down to blocks that are solved by substitution.
+//! `x ← A⁻¹ x`: panels or halves joined by products, down to blocks that are solved by substitution.
 
 use std::ops::Range;
 use std::ptr::null_mut;
@@ -15,6 +15,8 @@ use crate::simd::{Vector, inlined, opaque};
 
 /// Up to this many terms in a row, a product would save less than it costs.
 const BLOCK: usize = 32;
+/// The columns of a large matrix that are read in one product: two blocks.
+const PANEL: usize = 48;
 /// Rows that share each load of an unknown.
 const GROUP: usize = 4;
 
@@ -38,8 +40,31 @@ impl<T: Scalar> Solve<T> {
         unsafe {
             if self.a.height() <= BLOCK {
                 substitute(self, 0, self.a.rows);
-            } else {
+            } else if self.a.height() <= 2 * PANEL {
                 self.bisect(0..self.a.rows);
+            } else {
+                self.by_panels();
+            }
+        }
+    }
+
+    /// Takes the stored columns a panel at a time, whole. Halves would read them in short runs, which memory dislikes.
+    #[inline(never)]
+    unsafe fn by_panels(&self) {
+        let (order, panels) = (self.a.rows, self.a.rows.div_ceil(PANEL));
+        for turn in 0..panels {
+            let start = PANEL * if self.is_forward() { turn } else { panels - 1 - turn };
+            let own = start..order.min(start + PANEL);
+            let others = if self.uplo == Uplo::Lower { own.end..order } else { 0..own.start };
+            // SAFETY: the type's promise. The product reads one part of x, and writes another.
+            unsafe {
+                if self.is_transposed && !others.is_empty() {
+                    self.eliminate(others.clone(), own.clone());
+                }
+                self.bisect(own.clone());
+                if !self.is_transposed && !others.is_empty() {
+                    self.eliminate(own, others);
+                }
             }
         }
     }

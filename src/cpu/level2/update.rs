@@ -4,6 +4,7 @@ use super::tiles::{self, Side, Tile};
 use crate::cpu::lanes::{AHEAD_BYTES, Factor, Path, Strided, broadcast, load, misalignment, parts, sign, store};
 use crate::cpu::share;
 use crate::matrix::{Columns, Scalar, Uplo};
+use crate::problem::Rank;
 use crate::simd::entries::entries;
 use crate::simd::{Vector, inlined, prefetch};
 use crate::threads;
@@ -11,17 +12,10 @@ use crate::threads;
 /// From this many vectors in a column, aligning the stores pays for the extra one.
 const ALIGN_FROM: usize = 8;
 
-/// From here a matrix comes from memory, and prefetching gains more than it costs.
-const FAR_BYTES: usize = 16 << 20;
+/// From here some of a matrix may come from memory, and prefetching gains more than it costs.
+const FAR_BYTES: usize = 4 << 20;
 /// Longer columns are cut, so that the vectors along them stay in the nearest caches.
 const LONGEST_COLUMN_BYTES: usize = 64 << 10;
-
-/// The rank of an update.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Rank {
-    One = 1,
-    Two = 2,
-}
 
 /// `A ← α x yᵀ + A`, and for rank two also the mirror image of `α x yᵀ`.
 ///
@@ -62,7 +56,8 @@ impl<T: Scalar> Update<T> {
             // SAFETY: the type's promise.
             return unsafe { self.run_tile(&whole) };
         }
-        let team = share::team_size(self.a.count() * size_of::<T>());
+        // Each element is read and written.
+        let team = share::team_size(2 * self.a.count() * size_of::<T>());
         threads::each_member(team, &|member| {
             let share = |start: &dyn Fn(usize) -> usize| start(member)..start(member + 1);
             let own = if cols < 8 * team {

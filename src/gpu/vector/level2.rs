@@ -9,10 +9,9 @@ use super::arguments::{
 use super::cut::{Cut, Shape};
 use super::launcher::{Launcher, of_columns, of_vector};
 use super::{Queue, Queued};
-use crate::cpu::level2::Rank;
 use crate::gpu::GpuError;
 use crate::matrix::{Columns, Operand, Scalar, Uplo, VecRef};
-use crate::problem::Symmetry;
+use crate::problem::{Rank, Symmetry};
 
 /// A smaller triangle is still in the cache when it is read a second time.
 const MIRROR_BYTES: usize = 48 << 20;

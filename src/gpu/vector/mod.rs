@@ -13,9 +13,8 @@ use level2::Product;
 
 use super::GpuError;
 use crate::blas::Target;
-use crate::cpu::level2::Rank;
 use crate::matrix::{Diag, Operand, Scalar, Uplo, VecMut, VecRef};
-use crate::problem::{Action, Symmetry};
+use crate::problem::{Action, Rank, Symmetry};
 
 /// One of the program's streams, as the target of a call.
 #[doc(hidden)]
