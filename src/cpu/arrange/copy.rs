@@ -10,6 +10,7 @@ use crate::cpu::level3::split::part;
 use crate::cpu::level3::{Kernels, Packing};
 use crate::cpu::scratch::Mapping;
 use crate::matrix::{MatRef, Scalar, c32, c64};
+use crate::settings::Isa;
 use crate::simd::{self, Kernel, Vector};
 use crate::tensor::plane::{Copying, Plane};
 use crate::threads;
@@ -68,16 +69,42 @@ struct Block {
     panel: usize,
 }
 
+/// The axis along which a plane's stripes lie.
+fn inner_axis(plane: &Plane) -> usize {
+    usize::from(plane.axes[1].outer_stride < plane.axes[0].outer_stride)
+}
+
+/// The sides of a tile with long runs in both planes.
+fn square_tile(from: &Plane, to: &Plane, bytes: usize) -> [usize; 2] {
+    let long = (TILE[0] / bytes).min(LONGEST);
+    // Wide stripes are long runs anyway, so then the source gets the long side.
+    if to.axes[1].block() >= 4 && inner_axis(from) == 1 { [TILE[1] / 3 * 2, long] } else { [long, TILE[1]] }
+}
+
+/// The sides of a tile with few of the source's stripes. Server cores read at their best from no more than their
+/// prefetcher follows, and stream short runs of whole lines as fast as long ones.
+fn flat_tile(from: &Plane, to: &Plane, bytes: usize) -> [usize; 2] {
+    const STREAMS: usize = 16;
+    let inner = inner_axis(from);
+    let stripe = from.axes[1 - inner].block().min(LONGEST);
+    if inner == 0 {
+        return [2 * TILE[0] / bytes, (2 * stripe).max(STREAMS)];
+    }
+    // A run that starts within a line shares two with its neighbours, and those cannot be streamed.
+    let has_whole_lines = (to.start.addr() | (to.axes[1].outer_stride * bytes)).is_multiple_of(LINE);
+    let run = if has_whole_lines { 4 * LINE } else { TILE[0] } / bytes / to.axes[1].block();
+    [(STREAMS * stripe).max(run).min(LONGEST), (8 * LINE / bytes).next_multiple_of(from.axes[1].block().min(LONGEST))]
+}
+
 impl Tiles {
     fn new(job: &Copying) -> Self {
-        let inner_axis = |plane: &Plane| usize::from(plane.axes[1].outer_stride < plane.axes[0].outer_stride);
         let is_turned = inner_axis(&job.to) == 1 && job.to.axes[1].len > 1;
         let [from, to] = [job.from, job.to].map(|plane| if is_turned { plane.transposed() } else { plane });
         let (bytes, sizes) = (job.element_bytes, to.sizes());
-        let long = (TILE[0] / bytes).min(LONGEST);
-        // Wide stripes are long runs anyway, so then the source gets the long side.
-        let usual =
-            if to.axes[1].block() >= 4 && inner_axis(&from) == 1 { [TILE[1] / 3 * 2, long] } else { [long, TILE[1]] };
+        let usual = match simd::isa() {
+            Isa::Avx512 => flat_tile(&from, &to, bytes),
+            Isa::Avx2 | Isa::Portable => square_tile(&from, &to, bytes),
+        };
         let sides = [0, 1].map(|axis| {
             // A thin matrix has longer tiles.
             let side = usual[axis] * (usual[1 - axis] / sizes[1 - axis]).max(1);
