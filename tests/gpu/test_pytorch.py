@@ -1,5 +1,7 @@
 """Beside a program that uses the GPU itself."""
 
+import pytest
+
 TORCH_WORKS = "assert (torch.ones(64, 64, device='cuda') @ torch.ones(64, 64, device='cuda')).sum().item() == 64**3"
 
 
@@ -75,21 +77,25 @@ def test_operands_may_be_anywhere(run):
     assert run(program, device="cpu").routes.count("gpu") == 2 * (27 - 8)
 
 
-def test_a_first_stream_call_can_be_captured_and_replayed_after_idling(run):
-    program = """
+@pytest.mark.parametrize(("letter", "real"), [("s", "float"), ("d", "double")])
+def test_a_first_stream_call_can_be_captured_and_replayed_after_idling(run, letter, real):
+    program = f"""
         import torch
-        n = 700
-        a, b, c = torch.randint(-3, 4, (3, n, n), device="cuda").double()
+        # Large and odd, so that the operands are packed into scratch.
+        n, gemm, number = 1501, blas.tileblas_cuda_{letter}gemm, ctypes.c_{real}
+        a, b, c = torch.randint(-3, 4, (3, n, n), device="cuda").{real}()
+        def multiply(stream, *matrices):
+            a, b, c = (ctypes.c_void_p(matrix.data_ptr()) for matrix in matrices)
+            return gemm(ctypes.c_void_p(stream), 101, 111, 111, n, n, n, number(1), a, n, b, n, number(0), c, n)
         graph = torch.cuda.CUDAGraph()
         with torch.cuda.graph(graph):
-            stream = ctypes.c_void_p(torch.cuda.current_stream().cuda_stream)
-            assert blas.tileblas_cuda_dgemm(stream, *dgemm_arguments(n, a.data_ptr(), b.data_ptr(), c.data_ptr())) == 0
+            assert multiply(torch.cuda.current_stream().cuda_stream, a, b, c) == 0
         for pause in 0, 2.5:
             time.sleep(pause)
             a += 1
             graph.replay()
             assert torch.equal(c, a @ b)
-        assert blas.tileblas_cuda_dgemm(None, *dgemm_arguments(n, a.cpu().data_ptr(), b.data_ptr(), c.data_ptr())) != 0
+        assert multiply(None, a.cpu(), b, c) != 0
     """
     assert run(program).routes == ["gpu"]
 

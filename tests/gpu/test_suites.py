@@ -11,7 +11,8 @@ from conftest import LIBRARY
 
 CONFORMANCE = os.environ.get("CONFORMANCE", str(Path(__file__).parents[2] / "build/conformance/conformance"))
 NETLIB = Path(os.environ.get("NETLIB", "/usr/lib/x86_64-linux-gnu/blas"))
-LEVEL3 = [CONFORMANCE, "--library", LIBRARY, "--complete", "level3"]
+SUITE = [CONFORMANCE, "--library", LIBRARY, "--complete"]
+BEYOND_LEVEL3 = ["level1", "level2", "extensions"]
 TINY = {"TILEBLAS_GPU_TILE": "32"}
 PORTABLE = {"TILEBLAS_GPU_KERNELS": "portable"}
 
@@ -44,7 +45,17 @@ def on_the_gpu(command, settings, **arguments):
     ],
 )
 def test_conformance(options, settings):
-    assert " 0 failed" in on_the_gpu(LEVEL3 + options, settings)
+    assert " 0 failed" in on_the_gpu([*SUITE, *options, "level3"], settings)
+
+
+@pytest.mark.parametrize("section", BEYOND_LEVEL3)
+def test_conformance_on_a_stream(section):
+    assert " 0 failed" in subprocess.check_output([*SUITE, "--cuda", section], text=True)
+
+
+@pytest.fixture
+def sanitizer():
+    return [shutil.which("compute-sanitizer") or pytest.skip("compute-sanitizer is missing"), "--error-exitcode", "3"]
 
 
 @pytest.mark.parametrize("settings", [{}, TINY], ids=["whole", "tiny_tiles"])
@@ -75,10 +86,16 @@ def test_netlib(p, settings, tmp_path):
         pytest.param("synccheck", ["--cuda"], {}, id="synccheck"),
     ],
 )
-def test_sanitizer(tool, options, settings):
-    sanitizer = shutil.which("compute-sanitizer") or pytest.skip("compute-sanitizer is not on the path")
+def test_sanitizer(tool, options, settings, sanitizer):
     routines = ["sgemm", "dgemm", "zherk", "ssyr2k", "dsymm", "chemm", "ctrmm", "dtrmm", "strsm", "ztrsm"]
     # The race checker is some hundred times slower than the kernels.
     routines, aspect = (routines[:5] + routines[-1:], "options") if tool == "racecheck" else (routines, "blocked")
-    command = [sanitizer, "--tool", tool, "--error-exitcode", "3", *LEVEL3[:-1], "--quick", "--only", aspect]
+    command = [*sanitizer, "--tool", tool, *SUITE, "--quick", "--only", aspect]
     assert " 0 failed" in on_the_gpu(command + options + routines, settings)
+
+
+@pytest.mark.parametrize("tool", ["memcheck", "racecheck", "synccheck"])
+def test_sanitizer_beyond_level3(tool, sanitizer):
+    aspect = "options" if tool == "racecheck" else "tails"
+    command = [*sanitizer, "--tool", tool, *SUITE, "--quick", "--cuda", "--only", aspect, *BEYOND_LEVEL3]
+    assert " 0 failed" in subprocess.check_output(command, text=True)
