@@ -40,6 +40,7 @@ unsafe impl Send for Streams {}
 impl Lanes {
     pub fn new(context: &Entered, card: &'static Card) -> Result<Self, GpuError> {
         card.kernels.preload(context)?;
+        let (context_id, staging) = (context.context_id()?, Staging::new(SLOTS, SLOT_BYTES)?);
         let mut streams = [null_mut(); Lane::ALL.len()];
         for lane in Lane::ALL {
             // Packing goes ahead of the queued products, which then find their operands ready.
@@ -49,11 +50,15 @@ impl Lanes {
             streams[lane as usize] =
                 unsafe { fetch(|stream| sys::cuStreamCreateWithPriority(stream, flags, priority)) }?;
         }
-        let context_id = context.context_id()?;
-        let staging = Staging::new(SLOTS, SLOT_BYTES)?;
         let (address, bytes) = staging.memory();
-        // SAFETY: the mapping lasts as long as the context.
-        check(unsafe { sys::cuMemHostRegister_v2(address, bytes, 0) })?;
+        // SAFETY: the mapping lasts as long as the context, and nothing else has the streams.
+        unsafe {
+            if let Err(error) = check(sys::cuMemHostRegister_v2(address, bytes, 0)) {
+                // A later call may try again.
+                streams.into_iter().for_each(|stream| _ = sys::cuStreamDestroy_v2(stream));
+                return Err(error);
+            }
+        }
         let streams = Streams { card, streams, marks: Default::default(), spare_events: Vec::new() };
         Ok(Self { context_id, streams, staging })
     }

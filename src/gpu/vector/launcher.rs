@@ -7,9 +7,9 @@ use super::arguments::{Kernel, MOST_THREADS};
 use crate::gpu::GpuError;
 use crate::gpu::arguments::{Grid, Units};
 use crate::gpu::cuda::{Card, Entered, Loan, Located, Start, VectorKernels, Visit};
+use crate::gpu::prepacked::allowance;
 use crate::gpu::resident::enter_stream;
 use crate::matrix::{Columns, Scalar, VecRef};
-use crate::settings;
 
 /// The most scratch that one call takes. With less than it wants, a call is slower but still right.
 const SCRATCH_BYTES: usize = 256 << 20;
@@ -62,7 +62,7 @@ impl Launcher {
 
     /// As much of `wanted` bytes as the cap and the GPU allow, which may be none.
     pub fn scratch(&self, wanted: usize) -> Result<Loan<'_>, GpuError> {
-        let mut bytes = wanted.min(SCRATCH_BYTES).min(settings::get().gpu_memory.unwrap_or(usize::MAX));
+        let mut bytes = wanted.min(SCRATCH_BYTES).min(allowance());
         loop {
             // SAFETY: the stream is live, and belongs to the context.
             match unsafe { Loan::take(&self.context, &self.card.pool, self.queue.stream.cast(), bytes) } {

@@ -1,4 +1,4 @@
-//! Levels 1 and 2 on a CUDA stream: each routine becomes one or two launches of a few general kernels.
+//! Levels 1 and 2 on a CUDA stream: each routine usually becomes one or two launches of a few general kernels.
 
 mod arguments;
 mod cut;
