@@ -8,7 +8,7 @@
 #include "vector/solve.cuh"
 #include "vector/update.cuh"
 
-#define KERNEL(name, letter, T, Arguments, ...)                                                                        \
+#define KERNEL(letter, T, name, Arguments, ...)                                                                        \
     extern "C" __global__ void __launch_bounds__(__VA_ARGS__) name##_##letter(const vector::Arguments args) {          \
         follow_previous_kernel();                                                                                      \
         vector::name<T>(args);                                                                                         \
@@ -16,11 +16,10 @@
 
 // The last arguments are the most threads in a block, and the fewest blocks that a multiprocessor must hold.
 #define KERNELS(...)                                                                                                   \
-    KERNEL_OF(s, float, __VA_ARGS__)                                                                                   \
-    KERNEL_OF(d, double, __VA_ARGS__)                                                                                  \
-    KERNEL_OF(c, Complex<float>, __VA_ARGS__)                                                                          \
-    KERNEL_OF(z, Complex<double>, __VA_ARGS__)
-#define KERNEL_OF(letter, T, name, ...) KERNEL(name, letter, T, __VA_ARGS__)
+    KERNEL(s, float, __VA_ARGS__)                                                                                      \
+    KERNEL(d, double, __VA_ARGS__)                                                                                     \
+    KERNEL(c, Complex<float>, __VA_ARGS__)                                                                             \
+    KERNEL(z, Complex<double>, __VA_ARGS__)
 
 KERNELS(map, MapArguments, vector::THREADS, 4)
 KERNELS(reduce, ReduceArguments, vector::MOST_THREADS, 1)

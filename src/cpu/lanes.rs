@@ -1,4 +1,4 @@
-//! What the kernels of Levels 1 and 2 share: strided memory, the ends of a run, and complex products in lanes.
+//! What the kernels share: strided memory, the ends of a run, and complex products in lanes.
 
 use crate::matrix::{Columns, Scalar, VecMut, VecRef};
 use crate::simd::{Vector, opaque};

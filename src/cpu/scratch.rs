@@ -5,10 +5,10 @@ use std::ptr::{NonNull, null_mut};
 use std::sync::atomic::AtomicPtr;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 
+use crate::simd::LINE;
+
 /// What may go on the stack, of which a caller may have only 64 KiB.
 pub const STACK_BYTES: usize = 28 << 10;
-/// Scratch starts on a cache line.
-const LINE: usize = 64;
 pub const HUGE_PAGE: usize = 2 << 20;
 
 /// [`STACK_BYTES`] of scratch.

@@ -93,11 +93,6 @@ impl<R: Real> Vector for Avx2<R> {
     }
 
     #[inline(always)]
-    fn first(self) -> R {
-        self.first_pair().0
-    }
-
-    #[inline(always)]
     fn first_pair(self) -> (R, R) {
         // SAFETY: the register begins with two lanes, and any bits are a number.
         let [even, odd]: [R; 2] = unsafe { std::mem::transmute_copy(&self.0) };

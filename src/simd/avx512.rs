@@ -103,11 +103,6 @@ impl<R: Real> Vector for Avx512<R> {
     }
 
     #[inline(always)]
-    fn first(self) -> R {
-        self.low().first()
-    }
-
-    #[inline(always)]
     fn first_pair(self) -> (R, R) {
         self.low().first_pair()
     }

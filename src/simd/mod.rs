@@ -3,7 +3,7 @@
 //! A kernel is generic over [`Vector`] and is entered through [`dispatch`] or [`entries`]. Only this module names
 //! the vector types, so code that is given one runs on a CPU that has it, and arithmetic on it is safe.
 //!
-//! Only those two and [`Vector::outlined`] enable target features. Whatever they call, closures included, must be
+//! Only those two and the `outlined` functions enable target features. Whatever they call, closures included, must be
 //! `#[inline(always)]`, or each vector operation in it becomes a function call.
 
 #[cfg(target_arch = "x86_64")]
@@ -48,6 +48,9 @@ pub fn opaque(value: isize) -> isize {
     value
 }
 
+/// The bytes of a cache line.
+pub const LINE: usize = 64;
+
 /// Asks for the cache line at `address`, which need not be mapped, to be brought into L1.
 #[inline(always)]
 pub fn prefetch<T>(address: *const T) {
@@ -77,7 +80,6 @@ pub fn prefetch_l2<T>(address: *const T) {
 /// The bytes must be readable at `from` and writable at `to`, without overlap.
 #[inline(always)]
 pub unsafe fn stream<V: Vector>(from: *const u8, to: *mut u8, bytes: usize, mut before: impl FnMut(usize)) {
-    const LINE: usize = 64;
     let (head, width) = (to.align_offset(LINE).min(bytes), V::LANES * size_of::<V::Elem>());
     let body = head..head + (bytes - head) / LINE * LINE;
     // SAFETY: the caller's promise. The body's target is aligned, and a vector's lanes lie in order from its start.

@@ -60,11 +60,6 @@ impl<R: Real> Vector for Portable<R> {
     }
 
     #[inline(always)]
-    fn first(self) -> R {
-        self.0[0]
-    }
-
-    #[inline(always)]
     fn first_pair(self) -> (R, R) {
         (self.0[0], self.0[1])
     }

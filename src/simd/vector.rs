@@ -27,7 +27,10 @@ pub trait Vector: Copy + Send + Sync + 'static {
     /// `even` and `odd` in every pair of lanes.
     fn splat_pair(even: Self::Elem, odd: Self::Elem) -> Self;
     /// Lane 0.
-    fn first(self) -> Self::Elem;
+    #[inline(always)]
+    fn first(self) -> Self::Elem {
+        self.first_pair().0
+    }
     /// Lanes 0 and 1.
     fn first_pair(self) -> (Self::Elem, Self::Elem);
 

@@ -11,13 +11,14 @@ use crate::cpu::level3::{Kernels, Packing};
 use crate::cpu::scratch::Mapping;
 use crate::matrix::{MatRef, Scalar, c32, c64};
 use crate::settings::Isa;
-use crate::simd::{self, Kernel, Vector};
+use crate::simd::{self, Kernel, LINE, Vector};
 use crate::tensor::plane::{Copying, Plane};
 use crate::threads;
 
-const LINE: usize = 64;
-/// A tile has so many lines of so many bytes: long runs on both sides, and three of them fit a small L2.
-const TILE: [usize; 2] = [1024, 96];
+/// The bytes of a long run.
+const RUN_BYTES: usize = 1024;
+/// So many of them make a tile of which three fit a small L2.
+const RUNS: usize = 96;
 /// The most elements along a tile, or along a block that tiles keep whole.
 const LONGEST: usize = 256;
 /// The target that is streamed. With its source, it fills most of a large L3.
@@ -76,9 +77,9 @@ fn inner_axis(plane: &Plane) -> usize {
 
 /// The sides of a tile with long runs in both planes.
 fn square_tile(from: &Plane, to: &Plane, bytes: usize) -> [usize; 2] {
-    let long = (TILE[0] / bytes).min(LONGEST);
+    let long = (RUN_BYTES / bytes).min(LONGEST);
     // Wide stripes are long runs anyway, so then the source gets the long side.
-    if to.axes[1].block() >= 4 && inner_axis(from) == 1 { [TILE[1] / 3 * 2, long] } else { [long, TILE[1]] }
+    if to.axes[1].block() >= 4 && inner_axis(from) == 1 { [RUNS / 3 * 2, long] } else { [long, RUNS] }
 }
 
 /// The sides of a tile with few of the source's stripes. Server cores read at their best from no more than their
@@ -88,11 +89,11 @@ fn flat_tile(from: &Plane, to: &Plane, bytes: usize) -> [usize; 2] {
     let inner = inner_axis(from);
     let stripe = from.axes[1 - inner].block().min(LONGEST);
     if inner == 0 {
-        return [2 * TILE[0] / bytes, (2 * stripe).max(STREAMS)];
+        return [2 * RUN_BYTES / bytes, (2 * stripe).max(STREAMS)];
     }
     // A run that starts within a line shares two with its neighbours, and those cannot be streamed.
     let has_whole_lines = (to.start.addr() | (to.axes[1].outer_stride * bytes)).is_multiple_of(LINE);
-    let run = if has_whole_lines { 4 * LINE } else { TILE[0] } / bytes / to.axes[1].block();
+    let run = if has_whole_lines { 4 * LINE } else { RUN_BYTES } / bytes / to.axes[1].block();
     [(STREAMS * stripe).max(run).min(LONGEST), (8 * LINE / bytes).next_multiple_of(from.axes[1].block().min(LONGEST))]
 }
 
@@ -156,7 +157,7 @@ impl Tiles {
         let is_streamed = rows * cols * bytes >= STREAMED_BYTES;
         // A transposing kernel leaves lines half written, which columns that share its sets would push out of L1.
         let is_aliased = width == 1 && self.inner == 1 && (to.axes[1].outer_stride * bytes).is_multiple_of(1024);
-        let is_staged = (is_streamed || (is_aliased && rows.min(cols) >= TILE[1])) && pitch > 4 * LINE;
+        let is_staged = (is_streamed || (is_aliased && rows.min(cols) >= RUNS)) && pitch > 4 * LINE;
         let is_whole = sides[0] % height == 0 && sides[1] % width == 0;
         let scratch = (is_staged && is_whole).then(|| Mapping::take(sides[1].min(cols) / width * pitch)).flatten();
         for number in numbers {

@@ -23,8 +23,10 @@ use crate::matrix::{Layout, MatRef, Scalar};
 use crate::tensor::{MatrixLayout, TiledRef, Tiling};
 use crate::threads;
 
-/// The deepest panel, which leaves half of L1 to the other factor, and a unit of depth that suits the GPU's tiles too.
-const DEPTH: (usize, usize) = (256, 32);
+/// The deepest panel, which leaves half of L1 to the other factor.
+const DEPTH: usize = 256;
+/// It suits the GPU's tiles too.
+const DEPTH_UNIT: usize = 32;
 /// The columns of a block of C that is summed in scratch: enough to repay packing the other factor, and whole panels.
 const BUFFERED: usize = 480;
 
@@ -44,7 +46,7 @@ unsafe impl<T: Scalar> Sync for PackedPanels<T> {}
 impl<T: Scalar> PackedPanels<T> {
     pub fn new(a: MatRef<'_, T>) -> Result<Self, Error> {
         let (kernels, m, k) = (super::kernels(), a.rows(), a.cols());
-        let (nr, kc) = (kernels.geometry.nr, even_block(k, DEPTH.0, DEPTH.1).max(1));
+        let (nr, kc) = (kernels.geometry.nr, even_block(k, DEPTH, DEPTH_UNIT).max(1));
         let layout = Tiling::col_block_linear(nr, kc).packed(m, k)?;
         let bytes = layout.capacity().saturating_mul(size_of::<T>());
         let is_large = bytes >= 2 * HUGE_PAGE;
@@ -58,7 +60,7 @@ impl<T: Scalar> PackedPanels<T> {
         }
         let packed = Self { kernels, layout, start: start.cast(), allocation };
         // Parts of about a megabyte.
-        let height = BUFFERED * (DEPTH.0 / kc);
+        let height = BUFFERED * (DEPTH / kc);
         let down = m.div_ceil(height);
         threads::for_each(down * k.div_ceil(kc), team_for(bytes), |task| {
             let (row, depth) = (task % down * height, task / down * kc);

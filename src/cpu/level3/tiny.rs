@@ -53,14 +53,14 @@ impl<T: Scalar> System<'_, T> {
                 }
                 if action == Action::Solve {
                     unroll!(i in 0..ORDER => {
-                        unroll!(p in 0..ORDER => if p < i { column[i] = column[i] - *l.ptr_at(i, p) * column[p] });
+                        unroll!(p in 0..ORDER => if p < i { column[i] -= *l.ptr_at(i, p) * column[p] });
                         column[i] = times_diagonal(column[i], i);
                     });
                 } else {
                     unroll!(done in 0..ORDER => {
                         let i = ORDER - 1 - done;
                         column[i] = times_diagonal(column[i], i);
-                        unroll!(p in 0..ORDER => if p < i { column[i] = column[i] + *l.ptr_at(i, p) * column[p] });
+                        unroll!(p in 0..ORDER => if p < i { column[i] += *l.ptr_at(i, p) * column[p] });
                     });
                 }
                 unroll!(i in 0..ORDER => *x.ptr_at(i, j).cast_mut() = column[i].conj_if(conjugate));

@@ -6,7 +6,7 @@
 use std::ops::Range;
 use std::slice;
 
-use super::recode::{Code, leading_dimension, recode};
+use super::recode::{Code, codes, leading_dimension, recode};
 use super::{Shared, Workspace, each_line, each_workspace};
 use crate::cpu::level3::WordEngine;
 use crate::cpu::level3::split::blocks;
@@ -19,25 +19,11 @@ const SHIFT: u32 = 21;
 /// This many products of two bytes add up within an `i32`.
 const SAFE_DEPTH: usize = 1 << 15;
 
-macro_rules! codes {
-    ($($name:ident: |$byte:ident| -> $part:ty $body:block)*) => {$(
-        struct $name;
-
-        impl Code for $name {
-            type Number = u8;
-            type Part = $part;
-
-            #[inline(always)]
-            fn part($byte: u8) -> $part $body
-        }
-    )*};
-}
-
 codes! {
-    Unsigned: |byte| -> u8 { byte }
+    Unsigned: |byte: u8| -> u8 { byte }
     // Less 128, as its offset will be too.
-    Signed: |byte| -> i8 { (byte ^ 0x80) as i8 }
-    Short: |byte| -> i16 { byte.into() }
+    Signed: |byte: u8| -> i8 { (byte ^ 0x80) as i8 }
+    Short: |byte: u8| -> i16 { byte.into() }
 }
 
 /// See [`bnnm`](crate::bnnm). The shapes agree, and C is not empty.

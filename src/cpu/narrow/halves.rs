@@ -5,7 +5,7 @@ use std::mem::MaybeUninit;
 use half::slice::HalfFloatSliceExt;
 use half::{bf16, f16};
 
-use super::recode::{Code, recode};
+use super::recode::{Code, codes, recode};
 use super::{THIN, each_workspace};
 use crate::cpu::level3::{self, WordEngine};
 use crate::matrix::{MatMut, MatRef};
@@ -19,29 +19,10 @@ const PAIRS_FROM: usize = 16;
 #[cfg(target_arch = "x86_64")]
 const TILES_FROM: usize = 1 << 15;
 
-struct PairedBf16;
-
-impl Code for PairedBf16 {
-    type Number = bf16;
-    type Part = bf16;
-
-    #[inline(always)]
-    fn part(number: bf16) -> bf16 {
-        number
-    }
-}
-
-struct WideBf16;
-
-impl Code for WideBf16 {
-    type Number = bf16;
-    type Part = f32;
-
-    /// `to_f32` would also quieten a NaN, which the product does anyway.
-    #[inline(always)]
-    fn part(number: bf16) -> f32 {
-        f32::from_bits(u32::from(number.to_bits()) << 16)
-    }
+codes! {
+    PairedBf16: |number: bf16| -> bf16 { number }
+    // `to_f32` would also quieten a NaN, which the product does anyway.
+    WideBf16: |number: bf16| -> f32 { f32::from_bits(u32::from(number.to_bits()) << 16) }
 }
 
 struct WideF16;

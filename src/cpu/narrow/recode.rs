@@ -25,6 +25,22 @@ pub trait Code: Sync {
     }
 }
 
+/// Defines codes that take one number at a time.
+macro_rules! codes {
+    ($($name:ident: |$argument:ident: $number:ty| -> $part:ty $body:block)*) => {$(
+        struct $name;
+
+        impl Code for $name {
+            type Number = $number;
+            type Part = $part;
+
+            #[inline(always)]
+            fn part($argument: $number) -> $part $body
+        }
+    )*};
+}
+pub(super) use codes;
+
 /// Whole vectors, but not a multiple of 1 KiB, at which neighbouring lines would crowd a few sets of the caches.
 pub fn leading_dimension(words: usize) -> usize {
     let whole = words.next_multiple_of(MAX_LANES);

@@ -9,7 +9,7 @@ use super::{MAX_COLUMNS, MAX_VECTORS, load, opaque, reread, unroll, vectorised};
 use crate::matrix::{Scalar, Uplo};
 use crate::problem::{Half, Symmetry};
 use crate::settings::Isa;
-use crate::simd::{Vector, inlined, prefetch, prefetch_l2, prefetch_to_write};
+use crate::simd::{LINE, Vector, inlined, prefetch, prefetch_l2, prefetch_to_write};
 
 /// A run of tiles, all of whose elements of A and B must be readable, and of C writable. Distances are in elements.
 pub struct Tiles<T> {
@@ -92,8 +92,6 @@ impl Lookahead {
         (self.c != Self::NEVER).then_some(self.c)
     }
 }
-
-const LINE: usize = 64;
 
 /// Tiles of `MV` vectors, the last perhaps partial, by `NR` columns, with any strides.
 ///

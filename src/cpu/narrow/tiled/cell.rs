@@ -12,9 +12,7 @@ use crate::cpu::lanes::ones;
 use crate::cpu::scratch::Mapping;
 use crate::matrix::MatRef;
 use crate::simd::amx::{SIDE, Tiles};
-use crate::simd::{self, Kernel, Vector, prefetch_l2};
-
-const LINE: usize = 64;
+use crate::simd::{self, Kernel, LINE, Vector, prefetch_l2};
 
 /// By columns.
 #[repr(C, align(64))]

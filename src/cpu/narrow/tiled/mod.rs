@@ -34,8 +34,8 @@ const OWN_CELL: [usize; 2] = [32, 32];
 /// The cycles that repay a thread.
 const THREAD_CYCLES: usize = 4 << 10;
 
-/// `C ← α A Bᵀ + β C`, where none is empty and C has contiguous columns. Does nothing if it gets no scratch, and says
-/// whether it did.
+/// `C ← α A Bᵀ + β C`, where none is empty and C has contiguous columns. Returns false, with nothing done, if it
+/// gets no scratch.
 ///
 /// # Safety
 /// The process must be permitted to use the tiles.
