@@ -1,4 +1,4 @@
-//! Guards against what the program may do at any moment: `fork`, and `pthread_cancel`.
+//! Living in somebody else's process: its `fork`, its `pthread_cancel`, its `errno` and its clocks.
 
 use std::marker::PhantomData;
 use std::sync::atomic::AtomicPtr;
@@ -35,6 +35,26 @@ impl<T: Default> PerProcess<T> {
             }
         }
     }
+}
+
+/// Runs system calls that may fail, and leaves the program its `errno`.
+pub fn keeping_errno<R>(calls: impl FnOnce() -> R) -> R {
+    // SAFETY: it is this thread's own.
+    unsafe {
+        let before = *libc::__errno_location();
+        let result = calls();
+        *libc::__errno_location() = before;
+        result
+    }
+}
+
+/// The time on one of the system's clocks.
+#[inline(always)]
+pub fn read_clock(clock: libc::clockid_t) -> libc::timespec {
+    let mut now = libc::timespec { tv_sec: 0, tv_nsec: 0 };
+    // SAFETY: it writes to `now` alone.
+    unsafe { libc::clock_gettime(clock, &mut now) };
+    now
 }
 
 /// Defers `pthread_cancel` for as long as it lives. Its unwinding would abort the process.

@@ -4,12 +4,12 @@
 //! Small calls cannot afford even that, so they remember the neighbourhoods that they have found readable: for good in
 //! the program's own heap, and elsewhere for one tick of the clock, since what is unmapped can become CUDA's.
 
-use std::mem::MaybeUninit;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU64};
 
 use crate::gpu;
 use crate::problem::Extents;
+use crate::process::{keeping_errno, read_clock};
 
 /// CUDA reserves addresses in far larger aligned blocks, so a neighbourhood is never partly its own.
 const NEIGHBOURHOOD: usize = 64 << 10;
@@ -40,13 +40,9 @@ fn stamp(address: usize) -> u64 {
 /// The present stamp. It changes every few milliseconds, and takes a few nanoseconds to read.
 #[inline(always)]
 fn tick() -> u64 {
-    let mut now = MaybeUninit::<libc::timespec>::uninit();
-    // SAFETY: every Linux has this clock, and it writes to `now` alone.
-    let now = unsafe {
-        libc::clock_gettime(libc::CLOCK_MONOTONIC_COARSE, now.as_mut_ptr());
-        now.assume_init()
-    };
-    (1 << STAMP_BITS) - 2 - ((now.tv_sec as u64) << 11 | now.tv_nsec as u64 >> 19)
+    let now = read_clock(libc::CLOCK_MONOTONIC_COARSE);
+    // A faked clock may be decades on.
+    (1 << STAMP_BITS) - 2 - ((now.tv_sec as u64 % (1 << 29)) << 11 | now.tv_nsec as u64 >> 19)
 }
 
 /// Whether small calls have found the starts of all the operands readable, lately enough.
@@ -86,13 +82,12 @@ fn is_in_program(address: usize) -> bool {
 fn is_readable(address: usize) -> bool {
     const MASK_BYTES: usize = 8;
     const NO_SUCH_REQUEST: libc::c_long = -1;
-    // SAFETY: the request is refused, so nothing changes, and `errno` is put back.
-    unsafe {
-        let errno = libc::__errno_location();
-        let before = std::mem::replace(&mut *errno, 0);
-        libc::syscall(libc::SYS_rt_sigprocmask, NO_SUCH_REQUEST, address & !(MASK_BYTES - 1), 0usize, MASK_BYTES);
-        std::mem::replace(&mut *errno, before) != libc::EFAULT
-    }
+    let mask = address & !(MASK_BYTES - 1);
+    keeping_errno(|| {
+        // SAFETY: the request is refused, so nothing changes.
+        let status = unsafe { libc::syscall(libc::SYS_rt_sigprocmask, NO_SUCH_REQUEST, mask, 0usize, MASK_BYTES) };
+        status == 0 || std::io::Error::last_os_error().raw_os_error() != Some(libc::EFAULT)
+    })
 }
 
 #[cfg(test)]

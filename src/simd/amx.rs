@@ -64,13 +64,9 @@ pub fn is_permitted() -> bool {
         return false;
     }
     if STATE.load(Relaxed) == PRESENT {
-        // SAFETY: the request touches no memory, and `errno` is put back.
-        let is_granted = unsafe {
-            let before = *libc::__errno_location();
-            let status = libc::syscall(libc::SYS_arch_prctl, ARCH_REQ_XCOMP_PERM, XFEATURE_XTILEDATA);
-            *libc::__errno_location() = before;
-            status == 0
-        };
+        // SAFETY: the request touches no memory.
+        let request = || unsafe { libc::syscall(libc::SYS_arch_prctl, ARCH_REQ_XCOMP_PERM, XFEATURE_XTILEDATA) };
+        let is_granted = crate::process::keeping_errno(request) == 0;
         STATE.store(if is_granted { PERMITTED } else { ABSENT }, Relaxed);
     }
     STATE.load(Relaxed) == PERMITTED

@@ -10,6 +10,7 @@ use std::time::Duration;
 use libc::{CPU_CLR, CPU_ISSET, CPU_SET, cpu_set_t, pid_t};
 
 use super::cpus;
+use crate::process::{keeping_errno, read_clock};
 
 /// How long a team may be short of a core before anyone is moved. A wake-up takes less.
 const PATIENCE: Duration = Duration::from_micros(200);
@@ -22,7 +23,7 @@ static DUE: AtomicU64 = AtomicU64::new(0);
 
 /// A worker's whereabouts.
 pub struct Seat {
-    /// Zero if it has no thread.
+    /// The last thread to have it, which may have ended.
     thread: AtomicI32,
     /// Where it did its part of the last call, or [`NOWHERE`].
     cpu: AtomicI32,
@@ -37,11 +38,6 @@ impl Seat {
     pub fn occupy(&self) {
         // SAFETY: it only asks.
         self.thread.store(unsafe { libc::syscall(libc::SYS_gettid) } as pid_t, Relaxed);
-    }
-
-    /// Before its thread ends.
-    pub fn vacate(&self) {
-        self.thread.store(0, Relaxed);
     }
 
     /// Records that this thread took part in a call.
@@ -75,6 +71,11 @@ fn survey<'a>(workers: impl Iterator<Item = &'a Seat>, mut visit: impl FnMut(&Se
     taken
 }
 
+/// For a call that has to wake or start a worker, which is late through no crowding.
+pub fn start_afresh() {
+    DUE.store(0, Relaxed);
+}
+
 /// Looks at a team whose call has just ended.
 pub fn relieve<'a>(workers: impl Iterator<Item = &'a Seat> + Clone) {
     let (mut is_crowded, due) = (false, DUE.load(Relaxed));
@@ -84,25 +85,20 @@ pub fn relieve<'a>(workers: impl Iterator<Item = &'a Seat> + Clone) {
             DUE.store(0, Relaxed)
         };
     }
-    let now = now();
+    let now = read_clock(libc::CLOCK_MONOTONIC);
+    let now = Duration::new(now.tv_sec as u64, now.tv_nsec as u32);
     if due == 0 {
         DUE.store((now + PATIENCE).as_nanos() as u64, Relaxed);
     } else if now.as_nanos() as u64 >= due {
-        survey(workers, |seat| evict(seat.thread.load(Relaxed), &taken));
+        keeping_errno(|| survey(workers, |seat| evict(seat.thread.load(Relaxed), &taken)));
         DUE.store((now + PAUSE).as_nanos() as u64, Relaxed);
     }
 }
 
-fn now() -> Duration {
-    let mut now = libc::timespec { tv_sec: 0, tv_nsec: 0 };
-    // SAFETY: it writes to `now` alone.
-    unsafe { libc::clock_gettime(libc::CLOCK_MONOTONIC, &mut now) };
-    Duration::new(now.tv_sec as u64, now.tv_nsec as u32)
-}
-
 /// Forbids a thread the CPUs that are taken, which moves it if it is on one, and allows them again.
 fn evict(thread: pid_t, taken: &cpu_set_t) {
-    if thread == 0 {
+    // SAFETY: no signal is sent. It asks whether the thread is still one of this process's.
+    if unsafe { libc::syscall(libc::SYS_tgkill, libc::getpid(), thread, 0) } != 0 {
         return;
     }
     let allowed = cpus::of_thread(thread);

@@ -8,6 +8,7 @@ use std::time::Duration;
 use super::crowding::{self, Seat};
 use super::float_env::{self, Modes};
 use super::{prepare_for_fork, spawn, spin_until, wait_until};
+use crate::process::read_clock;
 
 /// The largest team, the caller included.
 pub const MAX_TEAM: usize = 256;
@@ -69,7 +70,6 @@ pub fn forget_workers() {
     for mailbox in &MAILBOXES {
         mailbox.state.store(IDLE, Relaxed);
         mailbox.worker.store(ABSENT, Relaxed);
-        mailbox.seat.vacate();
     }
     BUSY.store(false, Release);
 }
@@ -123,7 +123,8 @@ impl<'a> Offer<'a> {
         fence(SeqCst);
         let (mut tones, mut is_refused) = (0, false);
         for (member, mailbox) in (1..).zip(mailboxes).filter(|(_, mailbox)| mailbox.worker.load(Relaxed) != AWAKE) {
-            if mailbox.worker.swap(AWAKE, Acquire) != ABSENT {
+            crowding::start_afresh();
+            if mailbox.worker.swap(AWAKE, Relaxed) != ABSENT {
                 tones |= tone(member);
             } else if is_refused || spawn("tileblas", move || work(member)).is_err() {
                 is_refused = true;
@@ -160,12 +161,8 @@ fn work(member: usize) {
             mailbox.worker.store(ASLEEP, Relaxed);
             fence(SeqCst);
             let is_unwanted = !is_offered() && sleep(rings, member);
-            if is_unwanted {
-                mailbox.seat.vacate();
-                if mailbox.worker.compare_exchange(ASLEEP, ABSENT, Release, Relaxed).is_ok() {
-                    return;
-                }
-                mailbox.seat.occupy();
+            if is_unwanted && mailbox.worker.compare_exchange(ASLEEP, ABSENT, Relaxed, Relaxed).is_ok() {
+                return;
             }
             mailbox.worker.store(AWAKE, Relaxed);
         } else if mailbox.state.compare_exchange(OFFERED, RUNNING, Acquire, Relaxed).is_ok() {
@@ -204,9 +201,7 @@ fn tone(member: usize) -> u32 {
 
 /// Waits for the bell, unless it has rung since it read `rings`. Returns whether it is time to retire.
 fn sleep(rings: u32, member: usize) -> bool {
-    let mut deadline = libc::timespec { tv_sec: 0, tv_nsec: 0 };
-    // SAFETY: it writes to `deadline` alone.
-    unsafe { libc::clock_gettime(libc::CLOCK_MONOTONIC, &mut deadline) };
+    let mut deadline = read_clock(libc::CLOCK_MONOTONIC);
     deadline.tv_sec += RETIRING_SECONDS;
     futex(libc::FUTEX_WAIT_BITSET, rings, tone(member), Some(&deadline)) < 0
         && std::io::Error::last_os_error().raw_os_error() == Some(libc::ETIMEDOUT)
