@@ -15,7 +15,7 @@ use crate::simd::{Vector, inlined, opaque};
 
 /// Up to this many terms in a row, a product would save less than it costs.
 const BLOCK: usize = 32;
-/// The columns of a large matrix that are read in one product: two blocks.
+/// The columns of a large matrix that are read in one product.
 const PANEL: usize = 48;
 /// Rows that share each load of an unknown.
 const GROUP: usize = 4;

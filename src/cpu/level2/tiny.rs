@@ -11,7 +11,7 @@ use crate::simd::{Vector, inlined, opaque};
 /// The longest side.
 const SIDE: usize = 16;
 
-/// Whether this beats the vector kernels, which are at their best on rectangles and at their worst on mirrored matrices.
+/// Whether this beats the vector kernels, which do best on rectangles and worst on mirrored matrices.
 #[inline(always)]
 pub fn suits<T: Scalar>(a: &Columns<T>, form: Form) -> bool {
     // In elements, counting a triangle's empty half and what a column costs besides.

@@ -28,23 +28,28 @@ pub struct Direct<T> {
 /// Whether an upright job may be computed directly, and is small enough to need no plan.
 #[inline(always)]
 pub fn is_possible<T: Scalar>(job: &Job<'_, T>, geometry: &Geometry) -> bool {
-    /// From this many multiply-adds of vectors, a team would save more than its plan costs one thread.
-    const HEAVY: usize = 80_000;
     let (m, n, k) = job.size();
     let fits = |elements: usize| elements * size_of::<T>() <= STACK_BYTES;
     (1..=SMALL).contains(&k)
         && job.c.row_stride() == 1
         && (m.max(n) <= SMALL || fits(m * n + (m + n) * k))
-        && (geometry.vectors(m) * n * k * geometry.parts) >> usize::from(job.half.is_some() && !job.rank2) < HEAVY
         && (job.b.half.is_none() || (job.a.view.row_stride() == 1 && fits(geometry.padded(k) * k)))
 }
 
-/// Whether it is that on any instruction set, and too shallow for another form to win back the time of choosing.
+/// Whether a team would save such a job more than its plan would cost one thread.
+#[inline(always)]
+pub fn is_heavy<T: Scalar>(job: &Job<'_, T>, geometry: &Geometry) -> bool {
+    const MULTIPLY_ADDS: usize = 80_000;
+    let ((m, n, k), is_halved) = (job.size(), job.half.is_some() && !job.rank2);
+    geometry.vectors(m) * n * k * geometry.parts >= MULTIPLY_ADDS << usize::from(is_halved)
+}
+
+/// Whether it is possible on any instruction set, and too shallow for another form to win back the time of choosing.
 #[inline(always)]
 pub fn is_obvious<T: Scalar>(job: &Job<'_, T>) -> bool {
     let (m, n, k) = job.size();
     let depth = match (job.a.view.row_stride() == 1, job.b.half.is_some()) {
-        (true, false) if m.max(n) <= THIN / 2 => SMALL + 1,
+        (true, false) if m.max(n) <= THIN / 2 => SMALL,
         (true, _) => THIN,
         (false, false) => THIN >> usize::from(job.rank2),
         (false, true) => 0,
@@ -115,12 +120,16 @@ impl<T: Scalar> Direct<T> {
         let (a, depth) = (stack.start().cast::<T>(), t.depth);
         // SAFETY: the caller's promise, and the stack holds both. With contiguous columns they take no more of it.
         unsafe {
-            let b = a.add(width * depth);
+            let (b, absorbs_alpha) = (a.add(width * depth), t.is_hermitian() && is_absorbable(t.alpha));
+            if absorbs_alpha && width != order {
+                // The padding is scaled too, and what the stack held could raise a flag.
+                a.write_bytes(0, width * depth);
+            }
             for (target, source, strides) in [(a, t.a, (self.a_row, t.a_step)), (b, t.b, (t.b_col, t.b_step))] {
                 let view = MatRef::from_strides(source, (order, depth), strides);
                 Packing::panels(kernels, target, width, depth).copy(view, 0..order, 0..depth);
             }
-            if t.is_hermitian() && is_absorbable(t.alpha) {
+            if absorbs_alpha {
                 let alpha = std::mem::replace(&mut t.alpha, T::ONE).conj_if(t.conj_a);
                 map::scale(width * depth, Strided::contiguous(a), Strided::contiguous(a), alpha);
             }

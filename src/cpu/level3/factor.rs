@@ -187,7 +187,7 @@ impl<'k, T: Scalar> Packing<'k, T> {
         }
     }
 
-    /// Fills one panel, whose columns are `width` apart and whole vectors, with a whole square of which one triangle is stored.
+    /// Fills one panel with a square of which one triangle is stored. Its columns are `width` apart: whole vectors.
     #[inline(always)]
     pub unsafe fn mirror(&self, view: MatRef<'_, T>, half: Half) {
         let (order, target, width) = (view.rows(), self.start, self.width);

@@ -6,7 +6,7 @@ use super::kernels::{DOT_ROWS, Geometry};
 
 use crate::matrix::{MatRef, Scalar};
 
-/// The longest side of a product that is computed without threads or the heap.
+/// The longest side of a product whose panels the stack can hold.
 pub const SMALL: usize = 64;
 /// The longest side that is too short to repay packing the factor that it reuses.
 pub const THIN: usize = 32;

@@ -26,7 +26,8 @@ use crate::threads;
 #[inline(always)]
 pub unsafe fn run<T: Scalar>(job: &Job<'_, T>) {
     let (kernels, shape @ Shape { m, n, k, .. }) = (Kernels::<T>::current(), Shape::of(job));
-    let (geometry, may_be_direct) = (&kernels.geometry, direct::is_possible(job, &kernels.geometry));
+    let geometry = &kernels.geometry;
+    let may_be_direct = direct::is_possible(job, geometry) && !direct::is_heavy(job, geometry);
     // SAFETY: the caller's promise.
     unsafe {
         match (job.a.half, job.b.half) {
@@ -177,7 +178,7 @@ unsafe fn by_bands<T: Scalar>(job: &Job<'_, T>, half: Half, geometry: &Geometry)
             unsafe { compute(&Job { a, b, c, beta: job.beta_at(depth.start), ..*job }) }
         }
     };
-    let bands = (order / THIN).clamp(2, BANDS);
+    let bands = (order / THIN.max(geometry.mr)).clamp(2, BANDS);
     threads::for_each(bands, plan::useful_threads(Shape::of(job).cycles(geometry)), |band| {
         let rows = part(&(0..order), geometry.mr, bands, band);
         for depth in [0..rows.start, rows.clone(), rows.end..order] {

@@ -5,6 +5,7 @@ use super::kernels::unroll;
 use super::triangular::{System, safe_reciprocal};
 use crate::matrix::{Diag, Scalar, Uplo};
 use crate::problem::Action;
+use crate::simd::inlined;
 
 /// The most rows.
 pub const TINY: usize = 6;
@@ -45,13 +46,14 @@ impl<T: Scalar> System<'_, T> {
             });
             let times_diagonal =
                 |value: T, i: usize| if T::IS_COMPLEX && is_unit { value } else { value * diagonal[i] };
+            let scale = inlined!(|column: &mut [T; ORDER]| if !T::IS_COMPLEX || alpha != T::ONE {
+                unroll!(i in 0..ORDER => column[i] = scaled(column[i], alpha));
+            });
             for j in 0..x.cols() {
                 let mut column = [T::ZERO; ORDER];
                 unroll!(i in 0..ORDER => column[i] = (*x.ptr_at(i, j)).conj_if(conjugate));
-                if !T::IS_COMPLEX || alpha != T::ONE {
-                    unroll!(i in 0..ORDER => column[i] = scaled(column[i], alpha));
-                }
                 if action == Action::Solve {
+                    scale(&mut column);
                     unroll!(i in 0..ORDER => {
                         unroll!(p in 0..ORDER => if p < i { column[i] -= *l.ptr_at(i, p) * column[p] });
                         column[i] = times_diagonal(column[i], i);
@@ -62,6 +64,7 @@ impl<T: Scalar> System<'_, T> {
                         column[i] = times_diagonal(column[i], i);
                         unroll!(p in 0..ORDER => if p < i { column[i] += *l.ptr_at(i, p) * column[p] });
                     });
+                    scale(&mut column);
                 }
                 unroll!(i in 0..ORDER => *x.ptr_at(i, j).cast_mut() = column[i].conj_if(conjugate));
             }

@@ -1,5 +1,7 @@
 #include "harness/environment.hpp"
 
+#include <array>
+
 #include "model/failure.hpp"
 
 namespace {
@@ -18,9 +20,17 @@ std::uint64_t read_modes() {
 void write_modes(std::uint64_t modes) { asm volatile("msr fpcr, %0" : : "r"(modes)); }
 #endif
 
+// Leaves signalling NaNs of both precisions where the call's frames will lie, so that computing on them raises a flag.
+[[gnu::noinline]] void soil_the_stack() {
+    std::array<std::uint64_t, 6 << 10> stack;
+    stack.fill(0x7ff00000'7f800001);
+    asm volatile("" : : "r"(stack.data()) : "memory");
+}
+
 } // namespace
 
 FloatingPointScope::FloatingPointScope(const Case &c) : rounding(c.rounding), forbidden_flags(c.forbidden_flags) {
+    soil_the_stack();
     std::feholdexcept(&outer);
     std::fesetround(rounding);
     modes = read_modes() | (c.flush_to_zero ? flush_to_zero : 0);

@@ -3,7 +3,6 @@
 use super::{Geometry, first_elements, load, opaque, reread, signs, store, unroll, vectorised};
 use crate::cpu::level3::split::blocks;
 use crate::matrix::Scalar;
-use crate::settings::Isa;
 use crate::simd::{MAX_LANES, Vector, prefetch};
 
 /// Columns that are read side by side: few enough for the hardware to follow each.
@@ -18,7 +17,7 @@ pub struct Transfer<T> {
     pub source_stride: isize,
     pub conjugate: bool,
     pub target: *mut T,
-    /// The last panel's rows are all writable, even those that the matrix lacks.
+    /// The last panel's rows are all writable, even those that the matrix lacks, which may or may not be written.
     pub width: usize,
     pub target_col: isize,
     pub target_panel: usize,
@@ -318,7 +317,7 @@ unsafe fn transpose_ragged<V: Vector<Elem = T::Real>, T: Scalar, const ADDS: boo
             while left != 0 {
                 let cols = left.min(lanes);
                 let from = (source, rows, Some(first_elements::<V, T>(cols)));
-                let write = if const { matches!(V::ISA, Isa::Avx512) } {
+                let write = if const { Geometry::of::<V, T>().is_wide() } {
                     Some(first_elements::<V, T>(room))
                 } else {
                     at_most::<V, T>(room)

@@ -13,7 +13,7 @@ use crate::simd::{LINE, Vector, inlined, prefetch, prefetch_l2, prefetch_to_writ
 
 /// A run of tiles, all of whose elements of A and B must be readable, and of C writable. Distances are in elements.
 pub struct Tiles<T> {
-    /// At least one.
+    /// At least one. It is ignored where a diagonal crosses the tile.
     pub count: usize,
     /// Of each tile. Its columns are the kernel's.
     pub rows: usize,
