@@ -17,10 +17,13 @@ extern "C" __global__ void __launch_bounds__(PIPELINE_THREADS, 1) multiply_tenso
     multiply_pipelined<Fragments>(args);
 }
 
-extern "C" __global__ void __launch_bounds__(DIRECT_THREADS, 4) multiply_direct_d(const DirectArguments args) {
-    multiply_direct<double>(args);
-}
+// The last argument is the blocks that a multiprocessor holds.
+#define DIRECT_KERNEL(name, T, SQUARES, BLOCKS)                                                                        \
+    extern "C" __global__ void __launch_bounds__(SQUARES * DIRECT_THREADS, BLOCKS) name(const DirectArguments args) {  \
+        multiply_direct<T, SQUARES>(args);                                                                             \
+    }
 
-extern "C" __global__ void __launch_bounds__(DIRECT_THREADS, 4) multiply_direct_z(const DirectArguments args) {
-    multiply_direct<Complex<double>>(args);
-}
+DIRECT_KERNEL(multiply_direct_d, double, 1, 3)
+DIRECT_KERNEL(multiply_direct_z, Complex<double>, 1, 3)
+DIRECT_KERNEL(multiply_pairs_d, double, 2, 1)
+DIRECT_KERNEL(multiply_pairs_z, Complex<double>, 2, 1)

@@ -1,7 +1,8 @@
-// FP64 on tensor cores, straight from general operands, for products too small to repay packing.
+// FP64 on tensor cores, straight from general operands, without packing.
 //
-// Tiles are small and four blocks share a multiprocessor, so the waves are short and each block's start and end hide
-// behind the others' arithmetic. Where there are too few tiles for that, a cluster of blocks shares each along k.
+// A block has one or two squares of C side by side. Three single ones share a multiprocessor, so the waves are short
+// and each block's start and end hide behind the others' arithmetic; where there are too few for that, a cluster of
+// blocks shares each along k. A pair shares its rows of L, without which a deep product is bound by the L2 cache.
 #pragma once
 
 #include <cooperative_groups.h>
@@ -9,7 +10,10 @@
 #include "../product.cuh"
 #include "mma.cuh"
 
+// For each square.
 constexpr int DIRECT_THREADS = 128;
+
+template <int SQUARES> __device__ int own_square() { return SQUARES == 1 ? 0 : threadIdx.x / DIRECT_THREADS; }
 
 // SIDE x 16 elements of an operand in shared memory, laid out as in global memory: by columns if DOWN, else by rows.
 template <class T, bool DOWN> struct Slab {
@@ -46,17 +50,17 @@ template <class T> __device__ bool is_wide(const View &view, int rows, int depth
     return step == 1 && (uintptr_t(view.origin) / 8 | pitch | (down ? rows : depth)) % 2 == 0;
 }
 
-// Copies one operand's slabs, BYTES at a time. Each thread takes the same place in every few runs.
-template <class T, bool DOWN, int BYTES> struct Loader {
+// Copies one operand's slabs, BYTES at a time. Each of THREADS takes the same place in every few runs.
+template <class T, bool DOWN, int BYTES, int THREADS> struct Loader {
     using Layout = Slab<T, DOWN>;
-    static constexpr int EACH = BYTES > sizeof(T) ? 2 : 1, STEP = DIRECT_THREADS * EACH / Layout::RUN;
+    static constexpr int EACH = BYTES > sizeof(T) ? 2 : 1, STEP = THREADS * EACH / Layout::RUN;
 
     const char *next;
     // Elements and runs from this thread's first to the operand's edges.
     int along_left, runs_left;
 
-    static __device__ int along() { return threadIdx.x * EACH % Layout::RUN; }
-    static __device__ int run() { return threadIdx.x * EACH / Layout::RUN; }
+    static __device__ int along() { return threadIdx.x % THREADS * EACH % Layout::RUN; }
+    static __device__ int run() { return threadIdx.x % THREADS * EACH / Layout::RUN; }
 
     __device__ Loader(const View &view, int first_row, int rows, int first_k, int depth) {
         const int row = first_row + (DOWN ? along() : run()), k = first_k + (DOWN ? run() : along());
@@ -95,7 +99,13 @@ template <class T, bool DOWN, int BYTES> struct Loader {
     }
 };
 
-// Each warp has a quarter of the tile.
+// What a thread holds of both operands, for half of a slab's depth.
+struct Factors {
+    static constexpr int DEEP = 8;
+    double2 left[4], right[4];
+};
+
+// Each warp has a quarter of a square.
 template <class T> struct Quarter;
 
 template <> struct Quarter<double> {
@@ -103,24 +113,26 @@ template <> struct Quarter<double> {
 
     __device__ Quarter(int warp, int lane) : sums{{warp % 2 * 32 + lane % 4 * 2}, {warp / 2 * 32 + lane / 4}} {}
 
-    template <class L, class R> __device__ void add(const DirectArguments &, uint32_t left, uint32_t right) {
+    template <class L, class R> __device__ Factors read(uint32_t left, uint32_t right, int k) const {
         const L l = L::from(left, threadIdx.x / 32 % 2 * 32 + threadIdx.x % 32 / 4, threadIdx.x % 4);
         const R r = R::from(right, sums.cols.first, threadIdx.x % 4);
+        Factors factors;
 #pragma unroll
-        for (int k = 0; k < L::DEEP; k += 8) {
-            double2 a[4];
+        for (int n = 0; n < 4; n++) {
+            const int col = n / 2 * 16, at = k + n % 2 * 4;
+            factors.right[n] = {r.template read<double>(col, at), r.template read<double>(col + 8, at)};
+            factors.left[n] = {l.template read<double>(n * 8, k), l.template read<double>(n * 8, k + 4)};
+        }
+        return factors;
+    }
+
+    __device__ void add(const DirectArguments &, const Factors &factors) {
 #pragma unroll
-            for (int j = 0; j < 4; j++) {
-                const int col = j / 2 * 16, at = k + j % 2 * 4;
-                a[j] = {r.template read<double>(col, at), r.template read<double>(col + 8, at)};
-            }
+        for (int i = 0; i < 8; i += 2) {
 #pragma unroll
-            for (int i = 0; i < 8; i += 2) {
-                const double2 b{l.template read<double>(i * 4, k), l.template read<double>(i * 4, k + 4)};
-#pragma unroll
-                for (int j = 0; j < 4; j += 2) {
-                    mma(sums.at[j][i], sums.at[j][i + 1], sums.at[j + 1][i], sums.at[j + 1][i + 1], a[j], a[j + 1], b);
-                }
+            for (int j = 0; j < 4; j += 2) {
+                mma(sums.at[j][i], sums.at[j][i + 1], sums.at[j + 1][i], sums.at[j + 1][i + 1], factors.right[j],
+                    factors.right[j + 1], factors.left[i / 2]);
             }
         }
     }
@@ -136,66 +148,85 @@ template <> struct Quarter<Complex<double>> {
         return __hiloint2double(__double2hiint(x) ^ wanted << 31, __double2loint(x));
     }
 
-    template <class L, class R> __device__ void add(const DirectArguments &args, uint32_t left, uint32_t right) {
-        const L ls = L::from(left, threadIdx.x / 32 % 2 * 16 + threadIdx.x % 32 / 4, threadIdx.x % 4);
-        const R rs = R::from(right, sums.cols.first, threadIdx.x % 4);
+    template <class L, class R> __device__ Factors read(uint32_t left, uint32_t right, int k) const {
+        const L l = L::from(left, threadIdx.x / 32 % 2 * 16 + threadIdx.x % 32 / 4, threadIdx.x % 4);
+        const R r = R::from(right, sums.cols.first, threadIdx.x % 4);
+        Factors factors;
 #pragma unroll
-        for (int k = 0; k < L::DEEP; k += 4) {
-            const double2 b[2] = {ls.template read<double2>(0, k), ls.template read<double2>(8, k)};
+        for (int n = 0; n < 4; n++) {
+            factors.left[n] = l.template read<double2>(n % 2 * 8, k + n / 2 * 4);
+            factors.right[n] = r.template read<double2>(n % 2 * 8, k + n / 2 * 4);
+        }
+        return factors;
+    }
+
+    __device__ void add(const DirectArguments &args, const Factors &factors) {
 #pragma unroll
-            for (int j = 0; j < 2; j++) {
-                const double2 stored = rs.template read<double2>(j * 8, k);
-                const double2 r{stored.x, negate_if(stored.y, args.conjugate_right)};
-                // i r, or -i r for a conjugated L.
-                const double2 turned{negate_if(r.y, args.conjugate_left ^ 1), negate_if(r.x, args.conjugate_left)};
+        for (int n = 0; n < 4; n++) {
+            const double2 r{factors.right[n].x, negate_if(factors.right[n].y, args.conjugate_right)};
+            // i r, or -i r for a conjugated L.
+            const double2 turned{negate_if(r.y, args.conjugate_left ^ 1), negate_if(r.x, args.conjugate_left)};
+            double *const column = sums.at[n % 2];
 #pragma unroll
-                for (int i = 0; i < 8; i += 4) {
-                    mma(sums.at[j][i], sums.at[j][i + 2], sums.at[j][i + 1], sums.at[j][i + 3], r, turned, b[i / 4]);
-                }
+            for (int i = 0; i < 8; i += 4) {
+                mma(column[i], column[i + 2], column[i + 1], column[i + 3], r, turned, factors.left[n / 2 * 2 + i / 4]);
             }
         }
     }
 };
 
-// 48 KiB, so that four blocks fit.
-constexpr int DIRECT_STAGES = 3, SLAB_BYTES = 8192;
+// A stage has a slab of L, and one of R for each square. src/gpu/arguments.rs asks for their memory.
+constexpr int DIRECT_STAGES = 4, SLAB_BYTES = 8192;
 
-template <class T, bool LEFT_DOWN, bool RIGHT_DOWN, int BYTES>
+template <class T, int SQUARES, bool LEFT_DOWN, bool RIGHT_DOWN, int BYTES>
 __device__ void accumulate(const DirectArguments &args, int2 corner, uint32_t slabs, Quarter<T> &quarter) {
     using L = Slab<T, LEFT_DOWN>;
     const MultiplyArguments &product = args.product;
     const int each = ((product.depth + L::DEEP - 1) / L::DEEP + gridDim.y - 1) / gridDim.y * L::DEEP;
     const int first_k = blockIdx.y * each, steps = (min(each, product.depth - first_k) + L::DEEP - 1) / L::DEEP;
-    Loader<T, LEFT_DOWN, BYTES> left(args.left, corner.x, product.rows, first_k, product.depth);
-    Loader<T, RIGHT_DOWN, BYTES> right(args.right, corner.y, product.cols, first_k, product.depth);
-    const auto slab = [&](int stage, Role role) { return slabs + (stage * 2 + int(role)) * SLAB_BYTES; };
-    const auto load = [&](int step, int stage) {
+    Loader<T, LEFT_DOWN, BYTES, SQUARES * DIRECT_THREADS> left(args.left, corner.x, product.rows, first_k, product.depth);
+    Loader<T, RIGHT_DOWN, BYTES, DIRECT_THREADS> right(args.right, corner.y, product.cols, first_k, product.depth);
+    const auto left_slab = [&](int step) { return slabs + unsigned(step) % DIRECT_STAGES * (1 + SQUARES) * SLAB_BYTES; };
+    const auto right_slab = [&](int step) { return left_slab(step) + (1 + own_square<SQUARES>()) * SLAB_BYTES; };
+    const auto load = [&](int step) {
         if (step < steps) {
-            left.load(slab(stage, Role::Left), args.left);
-            right.load(slab(stage, Role::Right), args.right);
+            left.load(left_slab(step), args.left);
+            right.load(right_slab(step), args.right);
         }
         asm volatile("cp.async.commit_group;" ::: "memory");
     };
-#pragma unroll 1
-    for (int step = 0; step < DIRECT_STAGES - 1; step++) load(step, step);
-#pragma unroll 1
-    for (int step = 0, stage = 0, vacant = DIRECT_STAGES - 1; step < steps; step++) {
+    const auto read = [&](int step, int k) {
+        return quarter.template read<L, Slab<T, RIGHT_DOWN>>(left_slab(step), right_slab(step), k);
+    };
+    // Every thread has then also finished reading the step before, whose stage the next load takes.
+    const auto await_step = [] {
         asm volatile("cp.async.wait_group %0;" ::"n"(DIRECT_STAGES - 2) : "memory");
         __syncthreads();
-        load(step + DIRECT_STAGES - 1, vacant);
-        quarter.template add<L, Slab<T, RIGHT_DOWN>>(args, slab(stage, Role::Left), slab(stage, Role::Right));
-        vacant = stage;
-        stage = stage == DIRECT_STAGES - 1 ? 0 : stage + 1;
+    };
+#pragma unroll 1
+    for (int step = 0; step < DIRECT_STAGES - 1; step++) load(step);
+    await_step();
+    // Factors are read half a step ahead, so that the tensor cores have work while the block meets. The last go unused.
+    Factors early = read(0, 0);
+#pragma unroll 1
+    for (int step = 0; step < steps; step++) {
+        const Factors late = read(step, Factors::DEEP);
+        if (SQUARES == 1) load(step + DIRECT_STAGES - 1);
+        quarter.add(args, early);
+        if (SQUARES > 1) load(step + DIRECT_STAGES - 1);
+        await_step();
+        early = read(step + 1, 0);
+        quarter.add(args, late);
     }
 }
 
-template <class T, int BYTES>
+template <class T, int SQUARES, int BYTES>
 __device__ void accumulate_any(const DirectArguments &args, int2 corner, uint32_t slabs, Quarter<T> &quarter) {
     switch ((llabs(args.left.row_stride) == 1) * 2 + (llabs(args.right.row_stride) == 1)) {
-    case 0: return accumulate<T, false, false, BYTES>(args, corner, slabs, quarter);
-    case 1: return accumulate<T, false, true, BYTES>(args, corner, slabs, quarter);
-    case 2: return accumulate<T, true, false, BYTES>(args, corner, slabs, quarter);
-    default: return accumulate<T, true, true, BYTES>(args, corner, slabs, quarter);
+    case 0: return accumulate<T, SQUARES, false, false, BYTES>(args, corner, slabs, quarter);
+    case 1: return accumulate<T, SQUARES, false, true, BYTES>(args, corner, slabs, quarter);
+    case 2: return accumulate<T, SQUARES, true, false, BYTES>(args, corner, slabs, quarter);
+    default: return accumulate<T, SQUARES, true, true, BYTES>(args, corner, slabs, quarter);
     }
 }
 
@@ -219,19 +250,20 @@ template <class Held> __device__ void gather_shares(Held &sums, double *shared) 
     cluster.sync();
 }
 
-// x runs over the tiles, and y over the shares of k.
-template <class T> __device__ void multiply_direct(const DirectArguments &args) {
+// x runs over the tiles, and y over the shares of k, which only single squares have.
+template <class T, int SQUARES> __device__ void multiply_direct(const DirectArguments &args) {
     constexpr int SIDE = Slab<T, true>::SIDE;
-    __shared__ __align__(128) char shared[DIRECT_STAGES * 2 * SLAB_BYTES];
-    const uint32_t slabs = __cvta_generic_to_shared(shared);
+    extern __shared__ __align__(128) char direct_stages[];
+    const uint32_t slabs = __cvta_generic_to_shared(direct_stages);
     const MultiplyArguments &product = args.product;
-    const int2 tile = place<SIDE>(product, 1, blockIdx.x), corner{tile.x * SIDE, tile.y * SIDE};
-    Quarter<T> quarter(threadIdx.x / 32, threadIdx.x % 32);
+    const int2 tile = place<SQUARES * SIDE>(product, SQUARES, blockIdx.x);
+    const int2 corner{tile.x * SIDE, (tile.y * SQUARES + own_square<SQUARES>()) * SIDE};
+    Quarter<T> quarter(threadIdx.x % DIRECT_THREADS / 32, threadIdx.x % 32);
     if (is_wide<T>(args.left, product.rows, product.depth) && is_wide<T>(args.right, product.cols, product.depth)) {
-        accumulate_any<T, 16>(args, corner, slabs, quarter);
+        accumulate_any<T, SQUARES, 16>(args, corner, slabs, quarter);
     } else {
-        accumulate_any<T, 8>(args, corner, slabs, quarter);
+        accumulate_any<T, SQUARES, 8>(args, corner, slabs, quarter);
     }
-    if (gridDim.y > 1) gather_shares(quarter.sums, reinterpret_cast<double *>(shared));
+    if (SQUARES == 1 && gridDim.y > 1) gather_shares(quarter.sums, reinterpret_cast<double *>(direct_stages));
     if (blockIdx.y == 0) quarter.sums.template store_as<T>(product, corner.x, corner.y, product.depth > 0);
 }

@@ -33,9 +33,8 @@ impl Format {
     /// The fastest accurate format on a GPU that has `best`. `resident` says that no operand travels.
     pub fn choose(Shape { precision, kind, m, n, k }: Shape, resident: bool, best: Units) -> Self {
         let general = !matches!(kind, Kind::HalfOfA | Kind::Triangular(Action::Multiply));
-        // Packing costs about 400 / min(m, n) of a product, and cures the misalignment that an odd size brings.
-        let break_even = if (m | n | k) % 2 == 0 { 3000 } else { 1500 };
-        let brief = m.min(n) < break_even;
+        // Packing costs about 400 / min(m, n) of a product, and the packed kernel then wins a little back.
+        let brief = m.min(n) < 5000;
         let units = match best {
             // Splitting f32 costs each product a few roundings, which only a longer sum wins back.
             Units::Tensor if !precision.is_double() && k < 128 => Units::Plain,
@@ -224,8 +223,14 @@ pub struct DirectArguments {
 }
 
 impl DirectArguments {
-    pub fn tiles(&self) -> usize {
-        self.product.tiles(64 / self.product.parts as usize, 1)
+    /// The tiles of so many squares side by side.
+    pub fn tiles(&self, squares: usize) -> usize {
+        self.product.tiles(squares * 64 / self.product.parts as usize, squares)
+    }
+
+    /// The shared memory that a block of so many squares asks for: four stages of 8 KiB slabs.
+    pub const fn shared_bytes(squares: usize) -> usize {
+        4 * (1 + squares) * (8 << 10)
     }
 }
 
@@ -252,8 +257,10 @@ pub enum Kernel {
     Pack(PackArguments),
     /// And the number of blocks that share its jobs.
     Multiply(MultiplyArguments, usize),
-    /// And the number of blocks that share each tile.
+    /// And the number of blocks that share each square.
     Direct(DirectArguments, usize),
+    /// The same product, with a pair of squares for each block.
+    Pairs(DirectArguments),
     Solve(SolveArguments),
 }
 
@@ -273,7 +280,8 @@ impl Kernel {
             Self::Pack(p) => ([format.steps(p.depth as usize), format.strips(p.role, p.rows as usize)], 256, 0),
             Self::Multiply(_, blocks) if format.units == Units::Tensor => ([blocks, 1], 384, PIPELINE_SHARED_BYTES),
             Self::Multiply(_, blocks) => ([blocks, 1], 256, 0),
-            Self::Direct(d, shares) => ([d.tiles(), shares], 128, 0),
+            Self::Direct(d, shares) => ([d.tiles(1), shares], 128, DirectArguments::shared_bytes(1)),
+            Self::Pairs(d) => ([d.tiles(2), 1], 256, DirectArguments::shared_bytes(2)),
             // Each of eight warps takes a column, or two if there are enough to fill a large GPU.
             Self::Solve(s) => ([(s.cols as usize).div_ceil(if s.cols > 1100 { 16 } else { 8 }), 1], 256, 0),
         };

@@ -1,6 +1,7 @@
 """Runs small Python programs under the preloaded library. They need a GPU, NumPy 2, PyTorch and CuPy."""
 
 import os
+import shutil
 import subprocess
 import sys
 import textwrap
@@ -37,14 +38,14 @@ def earn_the_gpu():
 
 
 class Run:
-    def __init__(self, program, **settings):
+    def __init__(self, program, under=(), **settings):
         environment = {**os.environ, "LD_PRELOAD": LIBRARY, "TILEBLAS_LOG": "calls"}
         environment |= {
             name if name.isupper() else f"TILEBLAS_{name.upper()}": value for name, value in settings.items()
         }
-        command = [sys.executable, "-W", "ignore", "-c", PRELUDE + textwrap.dedent(program)]
+        command = [*under, sys.executable, "-W", "ignore", "-c", PRELUDE + textwrap.dedent(program)]
         done = subprocess.run(command, env=environment, capture_output=True, text=True, timeout=60, check=False)
-        assert done.returncode == 0, done.stderr[-3000:]
+        assert done.returncode == 0, (done.stdout + done.stderr)[-3000:]
         lines = [line for line in done.stderr.splitlines() if line.startswith("tileblas:")]
         self.log = [line.split()[1:] for line in lines if "GFLOP/s" in line]
         self.calls = [line for line in lines if line.split()[1][1:] == "gemm"]
@@ -57,3 +58,8 @@ def run():
     if not Path("/dev/nvidiactl").exists():
         pytest.skip("there is no GPU")
     return Run
+
+
+@pytest.fixture
+def sanitizer():
+    return [shutil.which("compute-sanitizer") or pytest.skip("compute-sanitizer is missing"), "--error-exitcode", "3"]

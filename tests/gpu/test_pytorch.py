@@ -81,7 +81,7 @@ def test_operands_may_be_anywhere(run):
 def test_a_first_stream_call_can_be_captured_and_replayed_after_idling(run, letter, real):
     program = f"""
         import torch
-        # Large and odd, so that the operands are packed into scratch.
+        # Single precision packs its operands into scratch.
         n, gemm, number = 1501, blas.tileblas_cuda_{letter}gemm, ctypes.c_{real}
         a, b, c = torch.randint(-3, 4, (3, n, n), device="cuda").{real}()
         def multiply(stream, *matrices):

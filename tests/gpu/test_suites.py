@@ -2,7 +2,6 @@
 
 import os
 import re
-import shutil
 import subprocess
 from pathlib import Path
 
@@ -51,11 +50,6 @@ def test_conformance(options, settings):
 @pytest.mark.parametrize("section", BEYOND_LEVEL3)
 def test_conformance_on_a_stream(section):
     assert " 0 failed" in subprocess.check_output([*SUITE, "--cuda", section], text=True)
-
-
-@pytest.fixture
-def sanitizer():
-    return [shutil.which("compute-sanitizer") or pytest.skip("compute-sanitizer is missing"), "--error-exitcode", "3"]
 
 
 @pytest.mark.parametrize("settings", [{}, TINY], ids=["whole", "tiny_tiles"])

@@ -9,7 +9,7 @@ use cudarc::driver::sys::{CUdevice, CUstream};
 use super::context::Entered;
 use super::library::{Fatbin, Function, Library, Start};
 use crate::gpu::GpuError;
-use crate::gpu::arguments::{Format, Kernel, PIPELINE_SHARED_BYTES, Units};
+use crate::gpu::arguments::{DirectArguments, Format, Kernel, PIPELINE_SHARED_BYTES, Units};
 use crate::matrix::Precision;
 
 static PORTABLE: &Fatbin<[u8]> = &Fatbin(*include_bytes!(concat!(env!("OUT_DIR"), "/portable.fatbin")));
@@ -31,6 +31,8 @@ pub struct Kernels {
 struct Family {
     pack: Function,
     multiply: Function,
+    /// Only direct products have another kernel for these.
+    pairs: Function,
     solve: Function,
 }
 
@@ -46,9 +48,11 @@ impl Kernels {
         for (units, name, source) in sources {
             for precision in PRECISIONS {
                 let (letter, real) = (precision.letter(), if precision.is_double() { 'd' } else { 's' });
+                let multiply = source.function(&format!("multiply_{name}_{real}"))?;
                 let family = Family {
                     pack: source.function(&format!("pack_{name}_{letter}"))?,
-                    multiply: source.function(&format!("multiply_{name}_{real}"))?,
+                    multiply,
+                    pairs: multiply,
                     solve: portable.function(&format!("solve_{letter}"))?,
                 };
                 if units == Units::Tensor {
@@ -56,7 +60,10 @@ impl Kernels {
                 }
                 if units == Units::Tensor && precision.is_double() {
                     let multiply = source.function(&format!("multiply_direct_{letter}"))?;
-                    families.push((Format { precision, units: Units::Direct }, Family { multiply, ..family }));
+                    let pairs = source.function(&format!("multiply_pairs_{letter}"))?;
+                    multiply.allow_shared(device, DirectArguments::shared_bytes(1))?;
+                    pairs.allow_shared(device, DirectArguments::shared_bytes(2))?;
+                    families.push((Format { precision, units: Units::Direct }, Family { multiply, pairs, ..family }));
                 }
                 families.push((Format { precision, units }, family));
             }
@@ -71,7 +78,7 @@ impl Kernels {
             return Ok(());
         }
         for (_, family) in &self.families {
-            for kernel in [family.pack, family.multiply, family.solve] {
+            for kernel in [family.pack, family.multiply, family.pairs, family.solve] {
                 kernel.preloaded()?;
             }
         }
@@ -88,6 +95,7 @@ impl Kernels {
             Kernel::Pack(arguments) => (family.pack, (&raw const *arguments).cast()),
             Kernel::Multiply(arguments, _) => (family.multiply, (&raw const *arguments).cast()),
             Kernel::Direct(arguments, _) => (family.multiply, (&raw const *arguments).cast()),
+            Kernel::Pairs(arguments) => (family.pairs, (&raw const *arguments).cast()),
             Kernel::Solve(arguments) => (family.solve, (&raw const *arguments).cast()),
         };
         let start = if matches!(kernel, Kernel::Direct(_, 2..)) { Start::Clustered } else { Start::InTurn };

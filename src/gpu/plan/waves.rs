@@ -39,11 +39,23 @@ pub fn deal(format: Format, arguments: MultiplyArguments, alone: Option<Alone>) 
     )
 }
 
-/// Shares each tile of a direct product among as many blocks as still run at once, if each gets 64 of k.
+/// Shares each square of a direct product among a cluster of blocks if there are few, or pairs them if it is deep.
 pub fn deal_direct(arguments: DirectArguments, multiprocessors: usize) -> Kernel {
-    const BLOCKS_EACH: usize = 4;
-    let shares = (BLOCKS_EACH * multiprocessors / arguments.tiles()).min(arguments.product.depth as usize / 64);
-    Kernel::Direct(arguments, 1 << shares.clamp(1, MOST_SHARES).ilog2())
+    /// A pair has its multiprocessor to itself, so nothing hides its start and its end.
+    const PAIRS_FROM: usize = 768;
+    let (depth, squares) = (arguments.product.depth as usize, arguments.tiles(1));
+    // Clusters of two can fill a multiprocessor's three places. Larger ones are slow unless each block has its own.
+    let room = (multiprocessors / squares).max(2.min(3 * multiprocessors / squares));
+    let most: usize = 1 << room.min(depth / 64).clamp(1, MOST_SHARES).ilog2();
+    // In sixteenths of a square's time, of which being in a pair saves about one.
+    let time = |shares: usize| 16 * (squares * shares).div_ceil(multiprocessors) / shares;
+    let shares = if time(most) < time(1) { most } else { 1 };
+    let in_pairs = 2 * 15 * arguments.tiles(2).div_ceil(multiprocessors);
+    if depth >= PAIRS_FROM && in_pairs <= time(shares) {
+        Kernel::Pairs(arguments)
+    } else {
+        Kernel::Direct(arguments, shares)
+    }
 }
 
 /// The number of shares that finishes `tiles` tiles of `steps` steps soonest on `width` multiprocessors.
