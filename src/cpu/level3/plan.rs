@@ -154,8 +154,7 @@ impl Plan {
         self.is_blocked()
             && !self.is_buffered
             && shape.m >= self.rows_repaying_b
-            && shape.n >= 2 * SMALL
-            && (team == 1 || shape.m * shape.n >= team * LEAST_CELL)
+            && (team == 1 || (shape.n >= 2 * SMALL && shape.m * shape.n >= team * LEAST_CELL))
     }
 
     /// Decides whether A is packed, and which way a block is swept.
