@@ -17,6 +17,9 @@ const FAR_BYTES: usize = 4 << 20;
 /// Longer columns are cut, so that the vectors along them stay in the nearest caches.
 const LONGEST_COLUMN_BYTES: usize = 64 << 10;
 
+/// The least of a column that is worth a thread.
+const SHORTEST_SHARE_BYTES: usize = 2 << 10;
+
 /// `A ← α x yᵀ + A`, and for rank two also the mirror image of `α x yᵀ`.
 ///
 /// A is not empty, and the operands must be usable, as the views that they came from promise.
@@ -60,7 +63,8 @@ impl<T: Scalar> Update<T> {
         let team = share::team_size(2 * self.a.count() * size_of::<T>());
         threads::each_member(team, &|member| {
             let share = |start: &dyn Fn(usize) -> usize| start(member)..start(member + 1);
-            let own = if cols < 8 * team {
+            // Blocks of rows share a line in every column, so they must be long.
+            let own = if cols < 8 * team && (cols < team || rows * size_of::<T>() >= team * SHORTEST_SHARE_BYTES) {
                 Tile { rows: share(&|member| rows * member / team), cols: 0..cols }
             } else {
                 let cols = share(&|member| self.columns_holding(self.a.count() * member / team));
