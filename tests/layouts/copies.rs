@@ -30,19 +30,22 @@ fn between_any_two_layouts() {
 
 #[test]
 fn beyond_the_caches() {
-    let rng = &mut Rng::with_seed(5);
-    let tilings = [Tiling::ROW_MAJOR, Tiling::col_interleaved(6), Tiling::row_block_linear(8, 12), Tiling::COL_MAJOR];
-    for (from, to) in tilings.into_iter().zip(tilings.into_iter().cycle().skip(1)) {
-        relayout::<c64>(
-            rng,
-            from.packed(1001, 1103).unwrap(),
-            to.with_ld(1001, 1103, to.packed(1001, 1103).unwrap().ld() + 3).unwrap(),
-        );
-    }
-    for [rows, cols] in [[2101, 2099], [1_500_001, 3], [40, 110_000]] {
-        let [from, to] = [Tiling::COL_MAJOR, Tiling::ROW_MAJOR].map(|tiling| tiling.packed(rows, cols).unwrap());
-        relayout::<f32>(rng, from, to);
-    }
+    for_each_isa(|_| {
+        let rng = &mut Rng::with_seed(5);
+        let tilings =
+            [Tiling::ROW_MAJOR, Tiling::col_interleaved(6), Tiling::row_block_linear(8, 12), Tiling::COL_MAJOR];
+        for (from, to) in tilings.into_iter().zip(tilings.into_iter().cycle().skip(1)) {
+            relayout::<c64>(
+                rng,
+                from.packed(1001, 1103).unwrap(),
+                to.with_ld(1001, 1103, to.packed(1001, 1103).unwrap().ld() + 3).unwrap(),
+            );
+        }
+        for [rows, cols] in [[2101, 2099], [1_500_001, 3], [40, 110_000]] {
+            let [from, to] = [Tiling::COL_MAJOR, Tiling::ROW_MAJOR].map(|tiling| tiling.packed(rows, cols).unwrap());
+            relayout::<f32>(rng, from, to);
+        }
+    });
 }
 
 #[test]

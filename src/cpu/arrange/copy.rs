@@ -8,7 +8,7 @@ use std::ops::Range;
 use crate::cpu::copies::team_for;
 use crate::cpu::level3::split::part;
 use crate::cpu::level3::{Kernels, Packing};
-use crate::cpu::scratch::Mapping;
+use crate::cpu::scratch::{self, STACK_BYTES};
 use crate::matrix::{MatRef, Scalar, c32, c64};
 use crate::settings::Isa;
 use crate::simd::{self, Kernel, LINE, Vector};
@@ -70,6 +70,16 @@ struct Block {
     panel: usize,
 }
 
+/// Scratch in which a tile is assembled, with its stripes `pitch` bytes apart.
+#[derive(Clone, Copy)]
+struct Stage {
+    start: *mut u8,
+    pitch: usize,
+    /// The rows above the tile that are assembled with it.
+    margin: usize,
+    is_streamed: bool,
+}
+
 /// The axis along which a plane's stripes lie.
 fn inner_axis(plane: &Plane) -> usize {
     usize::from(plane.axes[1].outer_stride < plane.axes[0].outer_stride)
@@ -82,19 +92,19 @@ fn square_tile(from: &Plane, to: &Plane, bytes: usize) -> [usize; 2] {
     if to.axes[1].block() >= 4 && inner_axis(from) == 1 { [RUNS / 3 * 2, long] } else { [long, RUNS] }
 }
 
-/// The sides of a tile with few of the source's stripes. Server cores read at their best from no more than their
+/// The sides of a small tile with few of the source's stripes. Server cores read at their best from no more than their
 /// prefetcher follows, and stream short runs of whole lines as fast as long ones.
 fn flat_tile(from: &Plane, to: &Plane, bytes: usize) -> [usize; 2] {
     const STREAMS: usize = 16;
     let inner = inner_axis(from);
     let stripe = from.axes[1 - inner].block().min(LONGEST);
     if inner == 0 {
-        return [2 * RUN_BYTES / bytes, (2 * stripe).max(STREAMS)];
+        return [RUN_BYTES / bytes, stripe.max(STREAMS)];
     }
-    // A run that starts within a line shares two with its neighbours, and those cannot be streamed.
-    let has_whole_lines = (to.start.addr() | (to.axes[1].outer_stride * bytes)).is_multiple_of(LINE);
-    let run = if has_whole_lines { 4 * LINE } else { RUN_BYTES } / bytes / to.axes[1].block();
-    [(STREAMS * stripe).max(run).min(LONGEST), (8 * LINE / bytes).next_multiple_of(from.axes[1].block().min(LONGEST))]
+    // The target gets runs of four lines, and the tile stays within L1.
+    let rows = (STREAMS * stripe.min(4)).max(4 * LINE / bytes / to.axes[1].block());
+    let cols = (8 * LINE / bytes).min(64) / stripe.min(2);
+    [rows, cols.next_multiple_of(from.axes[1].block().min(LONGEST))]
 }
 
 impl Tiles {
@@ -103,8 +113,8 @@ impl Tiles {
         let [from, to] = [job.from, job.to].map(|plane| if is_turned { plane.transposed() } else { plane });
         let (bytes, sizes) = (job.element_bytes, to.sizes());
         let usual = match simd::isa() {
-            Isa::Avx512 => flat_tile(&from, &to, bytes),
-            Isa::Avx2 | Isa::Portable => square_tile(&from, &to, bytes),
+            Isa::Avx512 | Isa::Portable => flat_tile(&from, &to, bytes),
+            Isa::Avx2 => square_tile(&from, &to, bytes),
         };
         let sides = [0, 1].map(|axis| {
             // A thin matrix has longer tiles.
@@ -152,39 +162,55 @@ impl Tiles {
     unsafe fn copy(&self, numbers: Range<usize>) {
         let (Self { to, bytes, sides, .. }, [rows, cols]) = (self, self.to.sizes());
         let (height, width) = (to.axes[0].block(), to.axes[1].block());
+        let (stride, stripes) = (to.axes[1].outer_stride * bytes, sides[1].min(cols) / width);
         // An odd number of lines spreads the stripes over the caches' sets.
-        let pitch = (sides[0].min(rows) * width * bytes).next_multiple_of(LINE) | LINE;
+        let pitch = |margin: usize| ((sides[0].min(rows) + margin) * width * bytes).next_multiple_of(LINE) | LINE;
         let is_streamed = rows * cols * bytes >= STREAMED_BYTES;
         // A transposing kernel leaves lines half written, which columns that share its sets would push out of L1.
-        let is_aliased = width == 1 && self.inner == 1 && (to.axes[1].outer_stride * bytes).is_multiple_of(1024);
-        let is_staged = (is_streamed || (is_aliased && rows.min(cols) >= RUNS)) && pitch > 4 * LINE;
+        let is_aliased = width == 1 && self.inner == 1 && stride.is_multiple_of(1024);
+        let is_staged = (is_streamed || (is_aliased && rows.min(cols) >= RUNS)) && pitch(0) > 4 * LINE;
         let is_whole = sides[0] % height == 0 && sides[1] % width == 0;
-        let scratch = (is_staged && is_whole).then(|| Mapping::take(sides[1].min(cols) / width * pitch)).flatten();
-        for number in numbers {
-            let tile = self.tile(number);
-            let [length, count] = tile.each_ref().map(Range::len);
-            let is_solid = || to.offset(length - 1, width - 1) + 1 == length * width;
-            let Some(scratch) = scratch.as_ref().filter(|_| length % height + count % width == 0 && is_solid()) else {
-                // SAFETY: the caller's promise.
-                unsafe { self.move_tile(to, &tile) };
-                continue;
-            };
-            let mut staged = *to;
-            staged.axes[1].outer_stride = pitch / bytes;
-            staged.start = scratch.start().wrapping_sub(staged.offset(tile[0].start, tile[1].start) * bytes);
-            // SAFETY: the caller's promise, and the scratch holds this tile of the staged plane.
-            unsafe { self.move_tile(&staged, &tile) };
-            simd::dispatch(Stripes {
-                from: scratch.start(),
-                to: to.start.wrapping_add(to.offset(tile[0].start, tile[1].start) * bytes),
-                pitches: [pitch, to.axes[1].outer_stride * bytes],
-                bytes: length * width * bytes,
-                count: count / width,
-                is_streamed,
-                next: self.source_of(&self.tile((number + 1) % self.count())),
-            });
-        }
+        // A line that two tiles share cannot be streamed, unless the lower one takes all of it. It must then be sure
+        // of its scratch.
+        let shares_lines = is_streamed && !(to.start.addr() | stride).is_multiple_of(LINE);
+        let is_plain = [height, width] == [1; 2] && to.axes[0].stride() == 1;
+        let takes_lines = shares_lines && is_plain && stripes * pitch(LINE / bytes) <= STACK_BYTES;
+        let margin = if takes_lines { LINE / bytes } else { 0 };
+        let needed = if is_staged && is_whole { stripes * pitch(margin) } else { 0 };
+        scratch::with(needed, |start, room| {
+            let stage =
+                (needed != 0 && needed <= room).then_some(Stage { start, pitch: pitch(margin), margin, is_streamed });
+            // SAFETY: the caller's promise, and the scratch holds any tile.
+            numbers.for_each(|number| unsafe { self.copy_tile(number, stage) });
+        });
         simd::fence_streaming();
+    }
+
+    unsafe fn copy_tile(&self, number: usize, stage: Option<Stage>) {
+        let (Self { to, bytes, .. }, tile) = (self, self.tile(number));
+        let ([length, count], [height, width]) = (tile.each_ref().map(Range::len), to.axes.map(|axis| axis.block()));
+        let is_solid = || to.offset(length - 1, width - 1) + 1 == length * width;
+        let Some(Stage { start, pitch, margin, is_streamed }) =
+            stage.filter(|_| length % height + count % width == 0 && is_solid())
+        else {
+            // SAFETY: the caller's promise.
+            return unsafe { self.move_tile(to, &tile) };
+        };
+        let (mut staged, corner, [rows, cols]) = (*to, start.wrapping_add(margin * bytes), &tile);
+        staged.axes[1].outer_stride = pitch / bytes;
+        staged.start = corner.wrapping_sub(staged.offset(rows.start, cols.start) * bytes);
+        // SAFETY: the caller's promise, and the scratch holds this tile of the staged plane, and its margin.
+        unsafe { self.move_tile(&staged, &[rows.start.saturating_sub(margin)..rows.end, cols.clone()]) };
+        simd::dispatch(Stripes {
+            from: corner,
+            to: to.start.wrapping_add(to.offset(rows.start, cols.start) * bytes),
+            pitches: [pitch, to.axes[1].outer_stride * bytes],
+            bytes: length * width * bytes,
+            count: count / width,
+            is_streamed,
+            rounds_down: [rows.start != 0, rows.end != to.axes[0].len].map(|is_shared| is_shared && margin != 0),
+            next: self.source_of(&self.tile((number + 1) % self.count())),
+        });
     }
 
     unsafe fn move_tile(&self, to: &Plane, tile: &[Range<usize>; 2]) {
@@ -267,6 +293,8 @@ struct Stripes {
     bytes: usize,
     count: usize,
     is_streamed: bool,
+    /// Whether the start and the end of each run are moved back to a line's.
+    rounds_down: [bool; 2],
     /// What is read next. It is prefetched meanwhile, a line for a line, so that the memory works both ways at once.
     next: Lines,
 }
@@ -305,13 +333,17 @@ impl Kernel<f32> for Stripes {
                 unsafe { from.copy_to_nonoverlapping(to, self.bytes) };
                 continue;
             }
-            // The lines at its ends are shared with other tiles, and so go through the caches.
-            let ahead = to.wrapping_add(AHEAD * self.pitches[1]);
-            for end in [ahead, ahead.wrapping_add(self.bytes)].into_iter().filter(|end| end.addr() % LINE != 0) {
-                simd::prefetch(end);
-            }
+            let [before, after] = [(0, 0), (1, self.bytes)].map(|(end, at)| {
+                // A line that is shared with another tile goes through the caches.
+                let ahead = to.wrapping_add(AHEAD * self.pitches[1] + at);
+                if !self.rounds_down[end] && ahead.addr() % LINE != 0 {
+                    simd::prefetch(ahead);
+                }
+                if self.rounds_down[end] { (to.addr() + at) % LINE } else { 0 }
+            });
+            let (from, to, bytes) = (from.wrapping_sub(before), to.wrapping_sub(before), before + self.bytes - after);
             // SAFETY: the maker's promise.
-            unsafe { simd::stream::<V>(from, to, self.bytes, simd::inlined!(|_| self.next.prefetch_one())) };
+            unsafe { simd::stream::<V>(from, to, bytes, simd::inlined!(|_| self.next.prefetch_one())) };
         }
     }
 }
