@@ -184,7 +184,8 @@ __device__ void accumulate(const DirectArguments &args, int2 corner, uint32_t sl
     const MultiplyArguments &product = args.product;
     const int each = ((product.depth + L::DEEP - 1) / L::DEEP + gridDim.y - 1) / gridDim.y * L::DEEP;
     const int first_k = blockIdx.y * each, steps = (min(each, product.depth - first_k) + L::DEEP - 1) / L::DEEP;
-    Loader<T, LEFT_DOWN, BYTES, SQUARES * DIRECT_THREADS> left(args.left, corner.x, product.rows, first_k, product.depth);
+    constexpr int ALL = SQUARES * DIRECT_THREADS;
+    Loader<T, LEFT_DOWN, BYTES, ALL> left(args.left, corner.x, product.rows, first_k, product.depth);
     Loader<T, RIGHT_DOWN, BYTES, DIRECT_THREADS> right(args.right, corner.y, product.cols, first_k, product.depth);
     const auto left_slab = [&](int step) { return slabs + unsigned(step) % DIRECT_STAGES * (1 + SQUARES) * SLAB_BYTES; };
     const auto right_slab = [&](int step) { return left_slab(step) + (1 + own_square<SQUARES>()) * SLAB_BYTES; };
