@@ -45,6 +45,8 @@ fn beyond_the_caches() {
             let [from, to] = [Tiling::COL_MAJOR, Tiling::ROW_MAJOR].map(|tiling| tiling.packed(rows, cols).unwrap());
             relayout::<f32>(rng, from, to);
         }
+        let [from, to] = [Tiling::ROW_MAJOR, Tiling::COL_MAJOR].map(|tiling| tiling.packed(4101, 4099).unwrap());
+        relayout::<u8>(rng, from, to);
     });
 }
 
