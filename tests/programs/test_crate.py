@@ -14,9 +14,11 @@ def cargo(directory: Path, *words: str | Path) -> str:
 
 
 def test_the_last_commit_works_as_a_git_dependency(tmp_path: Path) -> None:
-    cargo(tmp_path, "init", "--name", "user", "--vcs", "none")
-    cargo(tmp_path, "add", "tileblas", "--git", ROOT.as_uri())
+    # A workspace of its own, or under `build/` cargo would make it a member of ours.
+    (tmp_path / "Cargo.toml").write_text('[package]\nname = "user"\nedition = "2024"\n\n[workspace]\n')
+    (tmp_path / "src").mkdir()
     shutil.copy(ROOT / "examples/least_squares.rs", tmp_path / "src/main.rs")
+    cargo(tmp_path, "add", "tileblas", "--git", ROOT.as_uri())
     assert cargo(tmp_path, "run").endswith("y = 3.000 + 2.000 x\n")
 
 
