@@ -2,7 +2,7 @@
 
 use std::time::Instant;
 
-use super::cost::{Form, Load, Machine};
+use super::cost::{Form, Load, Machine, ROUND_TRIP};
 use super::history::{Class, History, Side};
 use super::reason::Reason;
 use super::work::Work;
@@ -104,6 +104,10 @@ fn bridge(mut problem: impl Work) -> (Route, Reason) {
 
 fn choose(gpu: &Gpu, problem: impl Work) -> (Route, Reason) {
     let estimate = Estimate::new(problem.load(), Some(gpu));
+    // No GPU answers this soon, and the ledger would take a noticeable part of the call.
+    if estimate.modelled[Side::Cpu as usize] < ROUND_TRIP / 4.0 {
+        return stay_on_cpu(problem, Reason::Small);
+    }
     let mut ledger = LEDGER.lock();
     let (calls, queue) = ledger.queued;
     let choice = ledger.history.choose(estimate.class, estimate.modelled, queue);

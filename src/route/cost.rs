@@ -8,7 +8,7 @@ use crate::problem::{Action, Kind, Shape};
 const THREAD_BANDWIDTH: f64 = 7e9;
 const HOST_BANDWIDTH: f64 = 70e9;
 /// Waking the threads, two transfers and three launches, one after the other.
-const ROUND_TRIP: f64 = 120e-6;
+pub const ROUND_TRIP: f64 = 120e-6;
 /// The kernels that solve 128 rows, which cannot overlap each other.
 const SOLVE_LATENCY: f64 = 0.35e-6;
 
