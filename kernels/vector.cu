@@ -1,5 +1,5 @@
 // Levels 1 and 2, for every GPU from sm_75 on.
-#include "vector/chain.cuh"
+#include "chain.cuh"
 #include "vector/givens.cuh"
 #include "vector/map.cuh"
 #include "vector/mirror.cuh"
@@ -10,7 +10,8 @@
 
 #define KERNEL(letter, T, name, Arguments, ...)                                                                        \
     extern "C" __global__ void __launch_bounds__(__VA_ARGS__) name##_##letter(const vector::Arguments args) {          \
-        follow_previous_kernel();                                                                                      \
+        await_previous_kernel();                                                                                       \
+        admit_next_kernel();                                                                                           \
         vector::name<T>(args);                                                                                         \
     }
 

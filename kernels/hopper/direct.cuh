@@ -7,6 +7,7 @@
 
 #include <cooperative_groups.h>
 
+#include "../chain.cuh"
 #include "../product.cuh"
 #include "mma.cuh"
 
@@ -260,11 +261,14 @@ template <class T, int SQUARES> __device__ void multiply_direct(const DirectArgu
     const int2 tile = place<SQUARES * SIDE>(product, SQUARES, blockIdx.x);
     const int2 corner{tile.x * SIDE, (tile.y * SQUARES + own_square<SQUARES>()) * SIDE};
     Quarter<T> quarter(threadIdx.x % DIRECT_THREADS / 32, threadIdx.x % 32);
+    admit_next_kernel();
     if (is_wide<T>(args.left, product.rows, product.depth) && is_wide<T>(args.right, product.cols, product.depth)) {
         accumulate_any<T, SQUARES, 16>(args, corner, slabs, quarter);
     } else {
         accumulate_any<T, SQUARES, 8>(args, corner, slabs, quarter);
     }
     if (SQUARES == 1 && gridDim.y > 1) gather_shares(quarter.sums, reinterpret_cast<double *>(direct_stages));
+    // The second term of a rank-2k update fills the first's last wave, and needs only its output.
+    await_previous_kernel();
     if (blockIdx.y == 0) quarter.sums.template store_as<T>(product, corner.x, corner.y, product.depth > 0);
 }

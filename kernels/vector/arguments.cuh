@@ -125,6 +125,7 @@ struct ProductArguments {
     int64_t slice;
     int log_height, in_step;
     Form form;
+    bool prefetches;
 };
 
 struct UpdateArguments {

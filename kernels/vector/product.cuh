@@ -120,6 +120,20 @@ __device__ T sweep(const ProductArguments &args, bool runs_down, Seat seat, int6
     return conjugate_if(sum, conjugate);
 }
 
+// Waits for the other blocks of the cluster, if there is one. It does not order their writes.
+__device__ inline void meet_cluster() {
+#if __CUDA_ARCH__ >= 900
+    if (__clusterSizeInBlocks() > 1) asm volatile("barrier.cluster.arrive.relaxed; barrier.cluster.wait;" ::: "memory");
+#endif
+}
+
+// Has the team ask for all of a short column at once, which the memory serves faster than a piece in each round.
+template <class T> __device__ void prefetch_column(const Columns &a, Seat seat, int64_t j) {
+    const Range own = a.rows_of({j, j + 1});
+    const int64_t i = own.start + seat.member * (128 / sizeof(T));
+    if (i < own.end) asm volatile("prefetch.global.L2 [%0];" ::"l"(a.at<T>(i, j)));
+}
+
 template <class T> __device__ void gather(const ProductArguments &args) {
     const int64_t outputs = count_outputs(args);
     const Range tile = piece(blockIdx.x, 1 << args.log_height) & Range{0, outputs};
@@ -127,6 +141,9 @@ template <class T> __device__ void gather(const ProductArguments &args) {
     const bool is_transposed = args.form == Form::Transposed;
     if (args.partials && (terms_of(args.a, is_transposed, tile) & slice).empty()) return;
 
+    if (const Seat seat(args.log_height, true); args.prefetches && tile.start + seat.output < outputs) {
+        prefetch_column<T>(args.a, seat, tile.start + seat.output);
+    }
     Sums<T> sums(args.log_height);
 #pragma unroll 1
     for (int pass = 0; pass <= int(is_mirrored(args)); pass++) {
@@ -142,6 +159,7 @@ template <class T> __device__ void gather(const ProductArguments &args) {
     }
     // This also ends the block's reading of x, which may be y.
     const T sum = sums.total(args.log_height);
+    meet_cluster();
     const int64_t i = tile.start + threadIdx.x;
     if (i >= tile.end) return;
     if (args.partials) store(reinterpret_cast<T *>(args.partials) + blockIdx.y * outputs + i, sum);

@@ -257,11 +257,19 @@ pub enum Kernel {
     Pack(PackArguments),
     /// And the number of blocks that share its jobs.
     Multiply(MultiplyArguments, usize),
-    /// And the number of blocks that share each square.
-    Direct(DirectArguments, usize),
-    /// The same product, with a pair of squares for each block.
-    Pairs(DirectArguments),
+    Direct(DirectArguments, Dealt),
     Solve(SolveArguments),
+}
+
+/// The blocks of a direct product.
+#[derive(Clone, Copy, Debug)]
+pub struct Dealt {
+    /// The squares of each block: one or two.
+    pub squares: usize,
+    /// The blocks that share a single square along k.
+    pub shares: usize,
+    /// Whether they may start during the previous kernel, which writes none of their operands.
+    pub overlaps: bool,
 }
 
 /// The shared memory that the tensor products ask for at launch.
@@ -280,8 +288,9 @@ impl Kernel {
             Self::Pack(p) => ([format.steps(p.depth as usize), format.strips(p.role, p.rows as usize)], 256, 0),
             Self::Multiply(_, blocks) if format.units == Units::Tensor => ([blocks, 1], 384, PIPELINE_SHARED_BYTES),
             Self::Multiply(_, blocks) => ([blocks, 1], 256, 0),
-            Self::Direct(d, shares) => ([d.tiles(1), shares], 128, DirectArguments::shared_bytes(1)),
-            Self::Pairs(d) => ([d.tiles(2), 1], 256, DirectArguments::shared_bytes(2)),
+            Self::Direct(d, Dealt { squares, shares, .. }) => {
+                ([d.tiles(squares), shares], 128 * squares, DirectArguments::shared_bytes(squares))
+            }
             // Each of eight warps takes a column, or two if there are enough to fill a large GPU.
             Self::Solve(s) => ([(s.cols as usize).div_ceil(if s.cols > 1100 { 16 } else { 8 }), 1], 256, 0),
         };

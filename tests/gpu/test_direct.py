@@ -1,4 +1,4 @@
-"""FP64 products that are deep and large enough for blocks of two squares, which the conformance suite's are not."""
+"""FP64 products with more and deeper squares than the conformance suite's: pairs of them, and terms that overlap."""
 
 import pytest
 from tensors import CALLS
@@ -44,3 +44,29 @@ def test_pairs_of_squares_under_the_sanitizer(run, sanitizer, tool, launches):
     under = [*sanitizer, "--tool", tool, "--kernel-name", "kns=multiply_pairs", "--launch-count", str(launches)]
     # Without PyTorch's cache, each array is an allocation of its own.
     run(f"        SHAPES = {SHAPES[1:]}" + PROGRAM, under, PYTORCH_NO_CUDA_MEMORY_CACHING="1")
+
+
+def test_a_second_term_waits_for_the_first_and_for_earlier_work(run):
+    program = """
+        for name, n, k in ("dsyr2k", 500, 3000), ("dsyr2k", 1400, 800), ("zher2k", 1000, 1001), ("zsyr2k", 257, 900):
+            draw = lambda *shape: integers(*shape) + (1j * integers(*shape) if name[0] == "z" else 0)
+            number = lambda z: z.real if name[0] == "d" else (ctypes.c_double * 2)(z.real, z.imag)
+            image = (lambda it: it.mH) if name == "zher2k" else (lambda it: it.T)
+            alpha, a, b, start = 2.0 if name[0] == "d" else 2 - 1j, draw(n, k), draw(n, k), draw(n, n)
+            start += image(start).clone()
+            c, beta = start.clone(), -1.0 if name == "zher2k" else number(-1.0)
+
+            def update():
+                a.add_(1)
+                c.copy_(start)
+                queue(name, ROW, LOWER, PLAIN, n, k, number(alpha), a, k, b, k, beta, c, n)
+
+            graph = torch.cuda.CUDAGraph()
+            with torch.cuda.graph(graph):
+                update()
+            for call in [update, graph.replay] * 5:
+                call()
+                first = alpha * a @ image(b)
+                assert torch.equal(c.tril(), (first + image(first) - start).tril()), (name, n)
+    """
+    run(CALLS + program)

@@ -77,12 +77,12 @@ def test_operands_may_be_anywhere(run):
     assert run(program, device="cpu").routes.count("gpu") == 2 * (27 - 8)
 
 
-@pytest.mark.parametrize(("letter", "real"), [("s", "float"), ("d", "double")])
-def test_a_first_stream_call_can_be_captured_and_replayed_after_idling(run, letter, real):
+@pytest.mark.parametrize(("letter", "real", "n"), [("s", "float", 1501), ("d", "double", 1501), ("d", "double", 5001)])
+def test_a_first_stream_call_can_be_captured_and_replayed_after_idling(run, letter, real, n):
     program = f"""
         import torch
-        # Single precision packs its operands into scratch.
-        n, gemm, number = 1501, blas.tileblas_cuda_{letter}gemm, ctypes.c_{real}
+        # Single precision packs its operands into scratch, and so does double from n = 5000.
+        n, gemm, number = {n}, blas.tileblas_cuda_{letter}gemm, ctypes.c_{real}
         a, b, c = torch.randint(-3, 4, (3, n, n), device="cuda").{real}()
         def multiply(stream, *matrices):
             a, b, c = (ctypes.c_void_p(matrix.data_ptr()) for matrix in matrices)

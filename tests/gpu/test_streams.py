@@ -84,6 +84,31 @@ def test_calls_on_busy_streams(run: type[Run]) -> None:
     run(PRELUDE + program)
 
 
+def test_a_cluster_reads_all_of_x_before_it_writes_any(run: type[Run]) -> None:
+    program = """
+        for n, k in (130, 129), (350, 349), (1000, 16), (8192, 14):
+            band, x = integers(n, k + 1), integers(n)
+            dense = sum(band[: n - d, d].diag(d) for d in range(k + 1))
+            for trans, matrix in [(PLAIN, dense), (TRANS, dense.T)] * 10:
+                y = x.clone()
+                queue("dtbmv", ROW, UPPER, trans, NON_UNIT, n, k, band, k + 1, y, 1)
+                assert torch.equal(y, matrix @ x), (n, trans)
+    """
+    run(CALLS + program)
+
+
+def test_far_short_columns(run: type[Run]) -> None:
+    program = """
+        for rows, dtype in (65, torch.float64), (256, torch.float64), (101, torch.complex128):
+            a, x = integers(120001, rows).to(dtype), integers(rows).to(dtype)
+            one, zero = (torch.tensor(it, dtype=dtype) if dtype.is_complex else it for it in (1.0, 0.0))
+            y = torch.full_like(a[:, 0], torch.nan).contiguous()
+            queue("zgemv" if dtype.is_complex else "dgemv", ROW, PLAIN, len(a), rows, one, a, rows, x, 1, zero, y, 1)
+            assert torch.equal(y, (a * x).sum(1)), rows
+    """
+    run(CALLS + program)
+
+
 def test_large_operands(run: type[Run]) -> None:
     program = """
         # Mirrored products that read their triangle once.

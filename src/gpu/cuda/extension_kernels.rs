@@ -62,6 +62,6 @@ impl ExtensionKernels {
     pub unsafe fn launch<A>(&self, stream: CUstream, name: &str, arguments: &A, grid: Grid) -> Result<(), GpuError> {
         let &(_, kernel) = self.named.iter().find(|entry| entry.0 == name).expect("the kernel was chosen for this GPU");
         // SAFETY: the caller's promise.
-        unsafe { kernel.launch(stream, std::ptr::from_ref(arguments).cast(), grid, Start::InTurn) }
+        unsafe { kernel.launch(stream, std::ptr::from_ref(arguments).cast(), grid, Start::IN_TURN) }
     }
 }

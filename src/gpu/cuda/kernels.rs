@@ -30,9 +30,8 @@ pub struct Kernels {
 
 struct Family {
     pack: Function,
-    multiply: Function,
-    /// Only direct products have another kernel for these.
-    pairs: Function,
+    /// A direct product has one kernel for single squares, and one for pairs.
+    multiply: Vec<Function>,
     solve: Function,
 }
 
@@ -51,19 +50,19 @@ impl Kernels {
                 let multiply = source.function(&format!("multiply_{name}_{real}"))?;
                 let family = Family {
                     pack: source.function(&format!("pack_{name}_{letter}"))?,
-                    multiply,
-                    pairs: multiply,
+                    multiply: vec![multiply],
                     solve: portable.function(&format!("solve_{letter}"))?,
                 };
                 if units == Units::Tensor {
-                    family.multiply.allow_shared(device, PIPELINE_SHARED_BYTES)?;
+                    multiply.allow_shared(device, PIPELINE_SHARED_BYTES)?;
                 }
                 if units == Units::Tensor && precision.is_double() {
-                    let multiply = source.function(&format!("multiply_direct_{letter}"))?;
-                    let pairs = source.function(&format!("multiply_pairs_{letter}"))?;
-                    multiply.allow_shared(device, DirectArguments::shared_bytes(1))?;
-                    pairs.allow_shared(device, DirectArguments::shared_bytes(2))?;
-                    families.push((Format { precision, units: Units::Direct }, Family { multiply, pairs, ..family }));
+                    let direct = |(squares, name)| {
+                        let kernel = source.function(&format!("multiply_{name}_{letter}"))?;
+                        kernel.allow_shared(device, DirectArguments::shared_bytes(squares)).map(|()| kernel)
+                    };
+                    let multiply = (1..).zip(["direct", "pairs"]).map(direct).collect::<Result<_, _>>()?;
+                    families.push((Format { precision, units: Units::Direct }, Family { multiply, ..family }));
                 }
                 families.push((Format { precision, units }, family));
             }
@@ -78,7 +77,7 @@ impl Kernels {
             return Ok(());
         }
         for (_, family) in &self.families {
-            for kernel in [family.pack, family.multiply, family.pairs, family.solve] {
+            for kernel in [&family.pack, &family.solve].into_iter().chain(&family.multiply) {
                 kernel.preloaded()?;
             }
         }
@@ -93,12 +92,14 @@ impl Kernels {
             self.families.iter().find(|entry| entry.0 == format).expect("the format was chosen for this GPU");
         let (function, arguments): (_, *const c_void) = match kernel {
             Kernel::Pack(arguments) => (family.pack, (&raw const *arguments).cast()),
-            Kernel::Multiply(arguments, _) => (family.multiply, (&raw const *arguments).cast()),
-            Kernel::Direct(arguments, _) => (family.multiply, (&raw const *arguments).cast()),
-            Kernel::Pairs(arguments) => (family.pairs, (&raw const *arguments).cast()),
+            Kernel::Multiply(arguments, _) => (family.multiply[0], (&raw const *arguments).cast()),
+            Kernel::Direct(arguments, dealt) => (family.multiply[dealt.squares - 1], (&raw const *arguments).cast()),
             Kernel::Solve(arguments) => (family.solve, (&raw const *arguments).cast()),
         };
-        let start = if matches!(kernel, Kernel::Direct(_, 2..)) { Start::Clustered } else { Start::InTurn };
+        let start = match kernel {
+            Kernel::Direct(_, dealt) => Start { is_early: dealt.overlaps, cluster: [1, dealt.shares] },
+            _ => Start::IN_TURN,
+        };
         // SAFETY: the caller's promise.
         unsafe { function.launch(stream, arguments, kernel.grid(format), start) }
     }

@@ -59,6 +59,6 @@ impl LayoutKernels {
     ) -> Result<(), GpuError> {
         let kernel = self.0[family as usize][variant];
         // SAFETY: the caller's promise.
-        unsafe { kernel.launch(stream, std::ptr::from_ref(arguments).cast(), grid, Start::InTurn) }
+        unsafe { kernel.launch(stream, std::ptr::from_ref(arguments).cast(), grid, Start::IN_TURN) }
     }
 }

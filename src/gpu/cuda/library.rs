@@ -38,14 +38,16 @@ impl Library {
 }
 
 /// When a kernel's blocks may take their places.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Start {
-    /// Once the stream's previous kernel has finished.
-    InTurn,
-    /// While it finishes, which closes the gap between them. Only for Hopper's kernels that wait for it themselves.
-    Early,
-    /// In turn, and those along y together, as a cluster. Hopper only.
-    Clustered,
+#[derive(Clone, Copy)]
+pub struct Start {
+    /// While the stream's previous kernel finishes. Only for Hopper's kernels that wait for it themselves.
+    pub is_early: bool,
+    /// The blocks along x and y that run together. More than one need Hopper.
+    pub cluster: [usize; 2],
+}
+
+impl Start {
+    pub const IN_TURN: Self = Self { is_early: false, cluster: [1, 1] };
 }
 
 /// One of a library's kernels.
@@ -82,16 +84,21 @@ impl Function {
         start: Start,
     ) -> Result<(), GpuError> {
         let Grid { blocks, threads, shared_bytes } = grid;
-        let mut attribute = sys::CUlaunchAttribute {
-            id: sys::CUlaunchAttributeID::CU_LAUNCH_ATTRIBUTE_PROGRAMMATIC_STREAM_SERIALIZATION,
-            pad: [0; 4],
-            value: sys::CUlaunchAttributeValue { programmaticStreamSerializationAllowed: 1 },
-        };
-        if start == Start::Clustered {
-            attribute.id = sys::CUlaunchAttributeID::CU_LAUNCH_ATTRIBUTE_CLUSTER_DIMENSION;
-            attribute.value.clusterDim =
-                sys::CUlaunchAttributeValue_union__bindgen_ty_1 { x: 1, y: blocks[1] as u32, z: 1 };
-        }
+        let attribute = |id, value| sys::CUlaunchAttribute { id, pad: [0; 4], value };
+        let [x, y] = start.cluster.map(|blocks| blocks as u32);
+        let mut both = [
+            attribute(
+                sys::CUlaunchAttributeID::CU_LAUNCH_ATTRIBUTE_PROGRAMMATIC_STREAM_SERIALIZATION,
+                sys::CUlaunchAttributeValue { programmaticStreamSerializationAllowed: 1 },
+            ),
+            attribute(
+                sys::CUlaunchAttributeID::CU_LAUNCH_ATTRIBUTE_CLUSTER_DIMENSION,
+                sys::CUlaunchAttributeValue {
+                    clusterDim: sys::CUlaunchAttributeValue_union__bindgen_ty_1 { x, y, z: 1 },
+                },
+            ),
+        ];
+        let attributes = &mut both[usize::from(!start.is_early)..1 + usize::from(x * y > 1)];
         let config = sys::CUlaunchConfig {
             gridDimX: blocks[0] as u32,
             gridDimY: blocks[1] as u32,
@@ -101,8 +108,8 @@ impl Function {
             blockDimZ: 1,
             sharedMemBytes: shared_bytes as u32,
             hStream: stream,
-            attrs: &mut attribute,
-            numAttrs: u32::from(start != Start::InTurn),
+            attrs: attributes.as_mut_ptr(),
+            numAttrs: attributes.len() as u32,
         };
         // SAFETY: each kernel takes the one structure, and the driver accepts a library's kernel for a function.
         check(unsafe { sys::cuLaunchKernelEx(&config, self.0.cast(), (&raw mut arguments).cast(), null_mut()) })

@@ -139,6 +139,7 @@ impl<'a> Builder<'a> {
             (view.moved::<T>(at.row as i64, at.k as i64), conjugate)
         });
         let arguments = DirectArguments { product, left, right, conjugate_left, conjugate_right };
-        self.launch(lane, deal_direct(arguments, self.blocking.request.multiprocessors));
+        // A second term comes straight after the first, and reads the same operands.
+        self.launch(lane, deal_direct(arguments, m.term > 0, self.blocking.request.multiprocessors));
     }
 }

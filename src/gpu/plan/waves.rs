@@ -1,6 +1,6 @@
 //! How a product's tiles are dealt to the multiprocessors. `kernels/job.cuh` is the other half.
 
-use crate::gpu::arguments::{ARRIVALS, DirectArguments, Format, Kernel, MultiplyArguments, TILE, Tail};
+use crate::gpu::arguments::{ARRIVALS, Dealt, DirectArguments, Format, Kernel, MultiplyArguments, TILE, Tail};
 
 /// The most jobs in a tail, in waves.
 const TAIL_WAVES: usize = 3;
@@ -40,7 +40,7 @@ pub fn deal(format: Format, arguments: MultiplyArguments, alone: Option<Alone>) 
 }
 
 /// Shares each square of a direct product among a cluster of blocks if there are few, or pairs them if it is deep.
-pub fn deal_direct(arguments: DirectArguments, multiprocessors: usize) -> Kernel {
+pub fn deal_direct(arguments: DirectArguments, overlaps: bool, multiprocessors: usize) -> Kernel {
     /// A pair has its multiprocessor to itself, so nothing hides its start and its end.
     const PAIRS_FROM: usize = 768;
     let (depth, squares) = (arguments.product.depth as usize, arguments.tiles(1));
@@ -51,11 +51,8 @@ pub fn deal_direct(arguments: DirectArguments, multiprocessors: usize) -> Kernel
     let time = |shares: usize| 16 * (squares * shares).div_ceil(multiprocessors) / shares;
     let shares = if time(most) < time(1) { most } else { 1 };
     let in_pairs = 2 * 15 * arguments.tiles(2).div_ceil(multiprocessors);
-    if depth >= PAIRS_FROM && in_pairs <= time(shares) {
-        Kernel::Pairs(arguments)
-    } else {
-        Kernel::Direct(arguments, shares)
-    }
+    let (squares, shares) = if depth >= PAIRS_FROM && in_pairs <= time(shares) { (2, 1) } else { (1, shares) };
+    Kernel::Direct(arguments, Dealt { squares, shares, overlaps })
 }
 
 /// The number of shares that finishes `tiles` tiles of `steps` steps soonest on `width` multiprocessors.

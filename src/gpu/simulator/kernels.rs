@@ -16,7 +16,7 @@ pub unsafe fn execute<T: Scalar>(format: Format, kernel: Kernel) {
                 let packed = |role| if role == Role::Left { arguments.left } else { arguments.right };
                 multiply(arguments, |role, i, k| packed_at::<T>(format, packed(role), role, i, k).read());
             }
-            Kernel::Direct(d, _) | Kernel::Pairs(d) => multiply(d.product, |role, i, k| match role {
+            Kernel::Direct(d, _) => multiply(d.product, |role, i, k| match role {
                 Role::Left => at::<T>(d.left, i, k).read().conj_if(d.conjugate_left != 0),
                 Role::Right => at::<T>(d.right, i, k).read().conj_if(d.conjugate_right != 0),
             }),

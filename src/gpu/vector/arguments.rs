@@ -185,6 +185,8 @@ pub struct ProductArguments {
     /// How many neighbouring rows start at the same column: a power of two.
     pub in_step: u32,
     pub form: Form,
+    /// Whether each team first asks for its column, a line for each member.
+    pub prefetches: bool,
 }
 
 #[repr(C)]

@@ -9,6 +9,9 @@ const WHOLE: usize = 1 << 62;
 pub const ONE_BLOCK_BYTES: usize = 256 << 10;
 /// The least that the memory delivers.
 const SECTOR_BYTES: usize = 32;
+const LINE_BYTES: usize = 128;
+/// What the L2 cache of a large GPU holds.
+pub const CACHE_BYTES: usize = 48 << 20;
 
 /// The blocks of a product. Each has `height` outputs, `team` threads for each, and one slice of their terms.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -49,11 +52,21 @@ impl Shape {
         self.depth.div_ceil(self.batch).next_power_of_two()
     }
 
+    /// Whether the terms come from memory in columns of a few lines, which are best asked for whole.
+    pub fn has_far_short_columns(&self) -> bool {
+        let column = self.depth * self.bytes;
+        self.runs_down && (2 * LINE_BYTES..=16 * LINE_BYTES).contains(&column) && self.outputs * column > CACHE_BYTES
+    }
+
     /// The team when there are outputs enough. Each thread gets several batches, to repay its start and its final sum.
     fn usual_team(&self) -> usize {
         let with_batches = |count: usize| round_down(self.depth / (count * self.batch));
         if !self.runs_down {
             return with_batches(8).min(THREADS / 32);
+        }
+        if self.has_far_short_columns() {
+            // About a line for each member.
+            return (self.depth * self.bytes * 3 / 4).div_ceil(LINE_BYTES).next_power_of_two().max(4);
         }
         let whole_sectors = (SECTOR_BYTES / self.bytes).max(4).min(self.useful_team() / 2);
         // A block keeps two columns at least, which share each load of x.
@@ -65,13 +78,16 @@ impl Shape {
     }
 
     /// Whether a product in place had better go without scratch and a second launch.
-    pub fn suits_one_block(&self) -> bool {
-        self.outputs <= MOST_THREADS && self.outputs * self.depth * self.bytes <= ONE_BLOCK_BYTES
+    pub fn suits_one_cluster(&self, blocks: usize) -> bool {
+        self.outputs <= blocks * MOST_THREADS
+            && self.outputs * self.depth * self.bytes <= blocks.div_ceil(2) * ONE_BLOCK_BYTES
     }
 
-    /// Everything in one block, for outputs that are no more than its threads.
-    pub fn in_one_block(&self) -> Cut {
-        let height = self.outputs.next_power_of_two();
+    /// Everything in at most so many blocks, a power of two, for outputs that are no more than their threads.
+    pub fn in_one_cluster(&self, blocks: usize) -> Cut {
+        let outputs = self.outputs.next_power_of_two();
+        let blocks = (outputs * self.useful_team() / THREADS).clamp(1, blocks);
+        let height = outputs.div_ceil(blocks);
         self.cut(self.useful_team().min(MOST_THREADS / height), height)
     }
 
@@ -119,9 +135,10 @@ mod tests {
             let (outputs, inputs, width, capacity) = (size(), size(), size(), (size() % 200 + 1) * MOST_THREADS);
             let (bytes, depth) = (4 << rng.u32(..3), inputs.min(width));
             let shape = Shape { outputs, inputs, depth, runs_down: rng.bool(), bytes, batch: 64 / bytes };
-            let small = Shape { outputs: outputs.min(MOST_THREADS), ..shape };
-            assert!(small.in_one_block().height >= small.outputs);
-            for cut in [shape.unsliced(capacity), shape.best(capacity, rng.bool()), small.in_one_block()] {
+            let blocks = [1, 8][rng.usize(..2)];
+            let small = Shape { outputs: outputs.min(blocks * MOST_THREADS), ..shape };
+            assert!(blocks * small.in_one_cluster(blocks).height >= small.outputs);
+            for cut in [shape.unsliced(capacity), shape.best(capacity, rng.bool()), small.in_one_cluster(blocks)] {
                 let threads = cut.height * cut.team;
                 assert!(threads.is_power_of_two() && (32..=MOST_THREADS).contains(&threads), "{shape:?} {cut:?}");
                 assert!(cut.slices < 1 << 16 && cut.slices * cut.slice >= inputs, "{shape:?} {cut:?}");

@@ -72,9 +72,25 @@ impl Launcher {
         }
     }
 
+    /// The most blocks that can wait for each other.
+    pub fn largest_cluster(&self) -> usize {
+        if self.card.best == Units::Tensor { 8 } else { 1 }
+    }
+
     pub fn launch<T: Scalar>(&self, kernel: Kernel, blocks: [usize; 2], threads: usize) -> Result<(), GpuError> {
+        self.launch_clusters::<T>(kernel, blocks, 1, threads)
+    }
+
+    /// The same, in clusters of so many blocks along x.
+    pub fn launch_clusters<T: Scalar>(
+        &self,
+        kernel: Kernel,
+        blocks: [usize; 2],
+        cluster: usize,
+        threads: usize,
+    ) -> Result<(), GpuError> {
         let (index, arguments) = kernel.parts();
-        let start = if self.card.best == Units::Tensor { Start::Early } else { Start::InTurn };
+        let start = Start { is_early: self.card.best == Units::Tensor, cluster: [cluster, 1] };
         let (stream, grid) = (self.queue.stream.cast(), Grid { blocks, threads, shared_bytes: 0 });
         // SAFETY: the arguments are the kernel's, and name scratch and the operands, which outlive the stream's work.
         unsafe { self.kernels.launch(stream, index, T::PRECISION, arguments.cast(), grid, start) }

@@ -6,15 +6,12 @@ use super::arguments::{
     self, Form, Kernel, ProductArguments, SolveArguments, Strided, THREADS, UpdateArguments, mirror_rows, stage,
     update_batch,
 };
-use super::cut::{Cut, Shape};
+use super::cut::{CACHE_BYTES, Cut, Shape};
 use super::launcher::{Launcher, of_columns, of_vector};
 use super::{Queue, Queued};
 use crate::gpu::GpuError;
 use crate::matrix::{Columns, Operand, Scalar, Uplo, VecRef};
 use crate::problem::{Rank, Symmetry};
-
-/// A smaller triangle is still in the cache when it is read a second time.
-const MIRROR_BYTES: usize = 48 << 20;
 
 /// `y ← α A x + β y`
 #[derive(Clone, Copy)]
@@ -60,6 +57,7 @@ impl<'a, T: Scalar> Product<'a, T> {
             // In a narrow band, rows that are far apart have few columns in common.
             in_step: if self.shape(&self.a).depth > 128 { 32 } else { 8 },
             form: self.form,
+            prefetches: self.shape(&self.a).has_far_short_columns(),
         }
     }
 
@@ -71,10 +69,18 @@ impl<'a, T: Scalar> Product<'a, T> {
         if partials == 0 { Ok(()) } else { finish::<T>(launcher, arguments, count, cut.slices) }
     }
 
+    /// Computes some outputs in place, by blocks that all read x before any writes it.
+    fn gather_together(&self, launcher: &Launcher, outputs: Range<usize>, shape: Shape) -> Queued {
+        let cut = shape.in_one_cluster(launcher.largest_cluster());
+        let (blocks, arguments) = (outputs.len().div_ceil(cut.height), self.arguments(outputs, cut, 0));
+        launcher.launch_clusters::<T>(Kernel::Gather(&arguments), [blocks, 1], blocks, cut.height * cut.team)
+    }
+
     /// Reads each element of a mirrored triangle once, if that pays and there is room. Says whether it did.
     fn mirror(&self, launcher: &Launcher) -> Result<bool, GpuError> {
         let n = self.y.len();
-        if self.a.count() * size_of::<T>() < MIRROR_BYTES || self.a.height() < n / 8 {
+        // A smaller triangle is still in the cache when it is read a second time.
+        if self.a.count() * size_of::<T>() < CACHE_BYTES || self.a.height() < n / 8 {
             return Ok(false);
         }
         let tiles = n.div_ceil(mirror_rows::<T>());
@@ -102,8 +108,8 @@ impl<'a, T: Scalar> Product<'a, T> {
                 self.gather(launcher, 0..n, shape.unsliced(capacity), 0)
             };
         }
-        if self.in_place.is_some() && shape.suits_one_block() {
-            return self.gather(launcher, 0..n, shape.in_one_block(), 0);
+        if self.in_place.is_some() && shape.suits_one_cluster(launcher.largest_cluster()) {
+            return self.gather_together(launcher, 0..n, shape);
         }
         let cut = shape.best(capacity, self.in_place.is_some());
         let has_partials = self.in_place.is_some() || cut.slices > 1;
@@ -121,7 +127,7 @@ impl<'a, T: Scalar> Product<'a, T> {
             let outputs = if uplo == Uplo::Upper { done..end } else { n - end..n - done };
             let shape = self.shape(&self.part(outputs.clone()));
             if outputs.len() <= THREADS {
-                self.gather(launcher, outputs, shape.in_one_block(), 0)
+                self.gather_together(launcher, outputs, shape)
             } else {
                 self.gather(launcher, outputs, shape.unsliced(capacity), scratch.address as usize)
             }
