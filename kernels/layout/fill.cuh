@@ -40,6 +40,12 @@ template <> struct WordOf<8> {
     using Type = uint2;
 };
 
+// The same value, which the compiler then keeps in registers. Left alone, it works it out again in each turn of a loop.
+__device__ inline uint64_t kept(uint64_t value) {
+    asm volatile("" : "+l"(value));
+    return value;
+}
+
 // Writes two neighbours, as whole words if they are aligned.
 template <class T> struct PairWriter {
     using Word = typename WordOf<2 * sizeof(T)>::Type;
@@ -73,7 +79,7 @@ template <class T, bool SPARES_DIAGONAL, class Make> __device__ void each_square
     const uint64_t first = 2 * (uint64_t(chunk) * lanes * args.steps + (threadIdx.x & (lanes - 1)));
     if (y >= slow.len || first >= fast.len) return;
 
-    const uint64_t across = (args.plane.axes[1].len + 1) / 2, numbers = axis ? lanes : lanes * across;
+    const uint64_t across = (args.plane.axes[1].len + 1) / 2, numbers = kept(axis ? lanes : lanes * across);
     const Corner origin = {axis ? y : first, axis ? first : y};
     Corner corner = {origin.i, origin.j, origin.i / 2 * across + origin.j / 2};
     // Two elements of each line.
@@ -84,9 +90,10 @@ template <class T, bool SPARES_DIAGONAL, class Make> __device__ void each_square
         pairs[1][1] = square[1][1], pairs[1][0] = axis ? square[1][0] : square[0][1];
         corner = {corner.i + (axis ? 0 : 2 * lanes), corner.j + (axis ? 2 * lanes : 0), corner.number + numbers};
     };
-    T *const start = reinterpret_cast<T *>(args.plane.start), *const lines[2] = {start + slow.at(y),
-                                                                                 start + slow.at(y + 1)};
+    // A last line stands in for the one that it lacks, and is written after it.
+    T *const start = reinterpret_cast<T *>(args.plane.start);
     const bool has_two_lines = y + 1 < slow.len;
+    T *const lines[2] = {start + slow.at(y), start + slow.at(y + has_two_lines)};
     const uint64_t end = min(fast.len, first + 2 * lanes * args.steps);
     T pairs[2][2];
 
@@ -99,8 +106,8 @@ template <class T, bool SPARES_DIAGONAL, class Make> __device__ void each_square
 #pragma unroll 1
     for (unsigned left = whole; left > 0; left--) {
         next(pairs);
+        writers[1].write(pairs[1]);
         writers[0].write(pairs[0]);
-        if (has_two_lines) writers[1].write(pairs[1]);
         writers[0].target += args.advance, writers[1].target += args.advance;
     }
 #pragma unroll 1
