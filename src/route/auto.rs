@@ -55,18 +55,24 @@ impl Estimate {
 }
 
 pub fn run(problem: impl Work) -> (Route, Reason) {
-    match gpu::status() {
-        Status::Unavailable(cause) => stay_on_cpu(problem, Reason::Unavailable(cause)),
-        Status::Stopped => earn(problem),
-        Status::Starting => bridge(problem),
-        Status::Ready(_) if problem.awaits_memory() => stay_on_cpu(problem, Reason::Unavailable(GpuError::OutOfMemory)),
-        Status::Ready(gpu) => choose(gpu, problem),
+    let gpu = match gpu::status() {
+        Status::Unavailable(cause) => return stay_on_cpu(problem, Reason::Unavailable(cause)),
+        Status::Starting => return bridge(problem),
+        Status::Stopped => None,
+        Status::Ready(gpu) => Some(gpu),
+    };
+    let estimate = Estimate::new(problem.load(), gpu);
+    match gpu {
+        // No GPU answers this soon, and the ledger would take a noticeable part of the call.
+        _ if estimate.modelled[Side::Cpu as usize] < ROUND_TRIP / 4.0 => stay_on_cpu(problem, Reason::Small),
+        None => earn(&estimate, problem),
+        Some(_) if problem.awaits_memory() => stay_on_cpu(problem, Reason::Unavailable(GpuError::OutOfMemory)),
+        Some(gpu) => choose(gpu, &estimate, problem),
     }
 }
 
 /// Credits the GPU with what it would save this call, and starts it once that pays.
-fn earn(problem: impl Work) -> (Route, Reason) {
-    let estimate = Estimate::new(problem.load(), None);
+fn earn(estimate: &Estimate, problem: impl Work) -> (Route, Reason) {
     let saved = {
         let mut ledger = LEDGER.lock();
         let [cpu, gpu] = ledger.history.expected(estimate.class, estimate.modelled);
@@ -102,12 +108,7 @@ fn bridge(mut problem: impl Work) -> (Route, Reason) {
     run(problem)
 }
 
-fn choose(gpu: &Gpu, problem: impl Work) -> (Route, Reason) {
-    let estimate = Estimate::new(problem.load(), Some(gpu));
-    // No GPU answers this soon, and the ledger would take a noticeable part of the call.
-    if estimate.modelled[Side::Cpu as usize] < ROUND_TRIP / 4.0 {
-        return stay_on_cpu(problem, Reason::Small);
-    }
+fn choose(gpu: &Gpu, estimate: &Estimate, problem: impl Work) -> (Route, Reason) {
     let mut ledger = LEDGER.lock();
     let (calls, queue) = ledger.queued;
     let choice = ledger.history.choose(estimate.class, estimate.modelled, queue);

@@ -2,10 +2,10 @@
 //!
 //! The kernel is asked, and not the driver: that loads nothing, takes no lock, and costs the same in every program.
 //! Small calls cannot afford even that, so they remember the neighbourhoods that they have found readable: for good in
-//! the program's own heap, and elsewhere for one tick of the clock, since what is unmapped can become CUDA's.
+//! the program's own heap and stack, and elsewhere for one tick of a clock, since what is unmapped can become CUDA's.
 
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::atomic::{AtomicBool, AtomicU64};
+use std::sync::atomic::{AtomicI32, AtomicU64};
 
 use crate::gpu;
 use crate::problem::Extents;
@@ -15,12 +15,13 @@ use crate::process::{keeping_errno, read_clock};
 const NEIGHBOURHOOD: usize = 64 << 10;
 /// An entry's lower bits, which hold a stamp. The others and its place tell its neighbourhood.
 const STAMP_BITS: u32 = u32::BITS + READABLE.len().ilog2();
-/// The stamp of what never expires. The others count down with the clock, so that the greatest is the oldest.
+/// The stamp of what never expires. The others are odd.
 const FOR_GOOD: u64 = 0;
 
 static READABLE: [AtomicU64; 512] = [const { AtomicU64::new(0) }; 512];
-/// Starting CUDA takes many ticks, but a program that is using it can allocate within one.
-static SEEN_DEVICE: AtomicBool = AtomicBool::new(false);
+/// The coarse clock is the quicker to read, and starting CUDA takes many of its ticks. A program that is using CUDA can
+/// allocate within one, so its first device pointer brings in the fine clock.
+static CLOCK: AtomicI32 = AtomicI32::new(libc::CLOCK_MONOTONIC_COARSE);
 
 /// Where an address is remembered, and the key from which an exclusive or with the stamp makes that entry.
 #[inline(always)]
@@ -30,26 +31,28 @@ fn entry(address: usize) -> (&'static AtomicU64, u64) {
     (&READABLE[(hash >> (u32::BITS - READABLE.len().ilog2())) as usize], !(u64::from(hash) << STAMP_BITS))
 }
 
-/// When an address was found readable. If it is not remembered, this is older than any tick.
+/// When an address was found readable. If it is not remembered, this is no tick's stamp.
 #[inline(always)]
 fn stamp(address: usize) -> u64 {
     let (entry, key) = entry(address);
     entry.load(Relaxed) ^ key
 }
 
-/// The present stamp. It changes every few milliseconds, and takes a few nanoseconds to read.
+/// The present stamp. It changes with the clock, or after 8 µs, which is too soon for the driver to have mapped memory.
 #[inline(always)]
 fn tick() -> u64 {
-    let now = read_clock(libc::CLOCK_MONOTONIC_COARSE);
-    // A faked clock may be decades on.
-    (1 << STAMP_BITS) - 2 - ((now.tv_sec as u64 % (1 << 29)) << 11 | now.tv_nsec as u64 >> 19)
+    let now = read_clock(CLOCK.load(Relaxed));
+    (((now.tv_sec as u64) << 18 | now.tv_nsec as u64 >> 12) % (1 << STAMP_BITS)) | 1
 }
 
 /// Whether small calls have found the starts of all the operands readable, lately enough.
 #[inline(always)]
 pub fn are_remembered([a, b, c]: [usize; 3]) -> bool {
-    let oldest = stamp(a).max(stamp(b)).max(stamp(c));
-    oldest == FOR_GOOD || oldest <= tick()
+    let [a, b, c] = [stamp(a), stamp(b), stamp(c)];
+    a | b | c == FOR_GOOD || {
+        let now = tick();
+        [a, b, c].iter().all(|&stamp| stamp == FOR_GOOD || stamp == now)
+    }
 }
 
 /// Whether no operand that has elements is in a GPU's memory.
@@ -61,20 +64,24 @@ pub fn is_on_host(extents: Extents) -> bool {
 fn is_host_address(address: usize, now: u64) -> bool {
     let new = if is_in_program(address) { FOR_GOOD } else { now };
     if new != FOR_GOOD && !is_readable(address) {
-        SEEN_DEVICE.store(true, Relaxed);
+        CLOCK.store(libc::CLOCK_MONOTONIC, Relaxed);
         return false;
     }
-    if (new == FOR_GOOD || !SEEN_DEVICE.load(Relaxed)) && stamp(address) > new {
+    if ![FOR_GOOD, new].contains(&stamp(address)) {
         let (entry, key) = entry(address);
         entry.store(key ^ new, Relaxed);
     }
     true
 }
 
-/// Whether the address lies between the executable's start and the end of the heap that follows it.
+/// Whether the address lies between the executable's start and the end of its heap, or in the main thread's stack.
 fn is_in_program(address: usize) -> bool {
-    // SAFETY: both only report.
-    unsafe { (libc::getauxval(libc::AT_PHDR) as usize..libc::sbrk(0) as usize).contains(&address) }
+    /// Linux keeps other mappings this far from the stack, however short that is.
+    const STACK_GAP: usize = 1 << 20;
+    // SAFETY: they only report.
+    let (start, end, stack) =
+        unsafe { (libc::getauxval(libc::AT_PHDR), libc::sbrk(0), libc::getauxval(libc::AT_RANDOM)) };
+    (start as usize..end as usize).contains(&address) || (stack as usize).wrapping_sub(address) < STACK_GAP
 }
 
 /// Linux copies a signal mask in before it looks at what to do with it, so a request that it must refuse tells by its
@@ -123,6 +130,10 @@ mod tests {
     #[test]
     fn the_programs_own_memory_is_remembered_for_good() {
         static NUMBER: f64 = 1.0;
-        assert!(is_in_program(&raw const NUMBER as usize));
+        // SAFETY: it only reports. The bytes lie just above the main thread's first frame.
+        let in_main_stack = unsafe { libc::getauxval(libc::AT_RANDOM) } as usize - 4096;
+        for address in [&raw const NUMBER as usize, in_main_stack] {
+            assert!(is_host_address(address, tick()) && stamp(address) == FOR_GOOD);
+        }
     }
 }
