@@ -57,6 +57,12 @@ pub fn read_clock(clock: libc::clockid_t) -> libc::timespec {
     now
 }
 
+/// The same, as one number.
+pub fn nanoseconds(clock: libc::clockid_t) -> u64 {
+    let time = read_clock(clock);
+    time.tv_sec as u64 * 1_000_000_000 + time.tv_nsec as u64
+}
+
 /// Defers `pthread_cancel` for as long as it lives. Its unwinding would abort the process.
 pub struct Uncancellable(libc::c_int);
 

@@ -9,7 +9,14 @@ const MEMBER_BYTES: usize = 32 << 10;
 
 /// The threads for work that touches so much memory.
 pub fn team_size(bytes: usize) -> usize {
-    let available = if bytes < FROM_BYTES { 1 } else { threads::available() };
+    let team = if bytes < FROM_BYTES { 1 } else { at_most(bytes / MEMBER_BYTES, bytes) };
     // A pair saves only half of the time, so it needs twice the work.
-    if available < 4 && bytes < 2 * FROM_BYTES { 1 } else { available.min(bytes / MEMBER_BYTES) }
+    if team < 4 && bytes < 2 * FROM_BYTES { 1 } else { team }
+}
+
+/// The same for work that knows how many threads are `useful` to it.
+pub fn at_most(useful: usize, bytes: usize) -> usize {
+    /// From beyond a core's own caches.
+    const BYTES_A_CYCLE: usize = 12;
+    threads::at_most(useful, bytes / BYTES_A_CYCLE)
 }

@@ -1,21 +1,26 @@
-//! Moves a worker that shares a core with another member of its team.
+//! Moves a worker that lacks a core.
 //!
-//! When the cores have just been busy, Linux may wake two threads on one of them, and take several ticks of its clock
-//! to part them. Until then one of the two misses every call.
+//! When the cores have just been busy, Linux may wake two members of a team on one of them, and take several ticks of
+//! its clock to part them. Until then one of the two misses every call. And a worker that loses its core to another
+//! process in the middle of its part holds up the call for that process's whole turn.
 
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::atomic::{AtomicI32, AtomicU64};
+use std::sync::atomic::{AtomicBool, AtomicI32, AtomicU64};
 use std::time::Duration;
 
 use libc::{CPU_CLR, CPU_ISSET, CPU_SET, cpu_set_t, pid_t};
 
-use super::cpus;
-use crate::process::{keeping_errno, read_clock};
+use super::{cpus, spin_until, wait_until};
+use crate::process::{keeping_errno, nanoseconds};
 
 /// How long a team may be short of a core before anyone is moved. A wake-up takes less.
 const PATIENCE: Duration = Duration::from_micros(200);
-/// The time until the next attempt. Where another process has the core, they all fail.
-const PAUSE: Duration = Duration::from_millis(2);
+/// The next attempt waits this many times as long as the last one took. Where other processes have the cores, all fail.
+const PAUSE: u64 = 30;
+/// A worker whose clock stands still for this long has lost its core.
+const GLANCE: Duration = Duration::from_micros(15);
+/// A call that waits for more of them is long enough to bear another process's turn.
+const GLANCES: usize = 200;
 const NOWHERE: i32 = -1;
 
 /// When to act, in nanoseconds of the monotonic clock. It is zero if the last team had a core for each member.
@@ -27,17 +32,33 @@ pub struct Seat {
     thread: AtomicI32,
     /// Where it did its part of the last call, or [`NOWHERE`].
     cpu: AtomicI32,
+    /// The clock of the thread's running time, and the nanoseconds that the caller last read there.
+    clock: AtomicI32,
+    spent: AtomicU64,
+    /// Whether it finishes its part on the caller's core.
+    is_guest: AtomicBool,
 }
 
 impl Seat {
     pub const fn new() -> Self {
-        Self { thread: AtomicI32::new(0), cpu: AtomicI32::new(NOWHERE) }
+        Self {
+            thread: AtomicI32::new(0),
+            cpu: AtomicI32::new(NOWHERE),
+            clock: AtomicI32::new(0),
+            spent: AtomicU64::new(0),
+            is_guest: AtomicBool::new(false),
+        }
     }
 
     /// Makes it this thread's.
     pub fn occupy(&self) {
-        // SAFETY: it only asks.
-        self.thread.store(unsafe { libc::syscall(libc::SYS_gettid) } as pid_t, Relaxed);
+        let mut clock = libc::CLOCK_MONOTONIC;
+        // SAFETY: both only ask.
+        unsafe {
+            libc::pthread_getcpuclockid(libc::pthread_self(), &mut clock);
+            self.clock.store(clock, Relaxed);
+            self.thread.store(libc::syscall(libc::SYS_gettid) as pid_t, Relaxed);
+        }
     }
 
     /// Records that this thread took part in a call.
@@ -48,6 +69,38 @@ impl Seat {
     /// Records that its thread did not.
     pub fn miss(&self) {
         self.cpu.store(NOWHERE, Relaxed);
+    }
+
+    /// Gives the core back, if this thread has had the caller's.
+    pub fn leave(&self) {
+        if self.is_guest.load(Relaxed) {
+            self.is_guest.store(false, Relaxed);
+            std::thread::yield_now();
+        }
+    }
+
+    /// Whether its thread has not run since this was last asked.
+    fn is_stalled(&self) -> bool {
+        let spent = keeping_errno(|| nanoseconds(self.clock.load(Relaxed)));
+        self.spent.swap(spent, Relaxed) == spent
+    }
+
+    /// Allows its thread only the CPUs that are `wanted`, which moves it if it is on another, and then all again.
+    fn move_to(&self, wanted: impl Fn(usize) -> bool) {
+        let thread = self.thread.load(Relaxed);
+        // SAFETY: no signal is sent: it asks whether the thread is still one of this process's. The numbers are within
+        // the sets, and the sizes are theirs. An empty set is refused, and changes nothing.
+        keeping_errno(|| unsafe {
+            if libc::syscall(libc::SYS_tgkill, libc::getpid(), thread, 0) != 0 {
+                return;
+            }
+            let allowed = cpus::of_thread(thread);
+            let mut narrowed = allowed;
+            (0..libc::CPU_SETSIZE as usize).filter(|&cpu| !wanted(cpu)).for_each(|cpu| CPU_CLR(cpu, &mut narrowed));
+            if libc::sched_setaffinity(thread, size_of_val(&narrowed), &narrowed) == 0 {
+                libc::sched_setaffinity(thread, size_of_val(&allowed), &allowed);
+            }
+        });
     }
 }
 
@@ -76,6 +129,30 @@ pub fn start_afresh() {
     DUE.store(0, Relaxed);
 }
 
+/// Waits until none of the workers `is_working`, and lends the caller's core to any that has lost its own.
+///
+/// It yields to no other thread, since a busy process on this core would then take a whole turn.
+pub fn await_team<W: Copy>(
+    workers: impl Iterator<Item = W> + Clone,
+    seat: impl Fn(W) -> &'static Seat,
+    is_working: impl Fn(W) -> bool + Copy,
+) {
+    let is_done = || !workers.clone().any(is_working);
+    for _ in 0..GLANCES {
+        if spin_until(GLANCE, is_done) {
+            return;
+        }
+        if let Some(worker) = workers.clone().find(|&worker| is_working(worker) && seat(worker).is_stalled()) {
+            seat(worker).is_guest.store(true, Relaxed);
+            let here = current_cpu() as usize;
+            seat(worker).move_to(|cpu| cpu == here);
+            std::thread::yield_now();
+            wait_until(|| !is_working(worker));
+        }
+    }
+    wait_until(is_done);
+}
+
 /// Looks at a team whose call has just ended.
 pub fn relieve<'a>(workers: impl Iterator<Item = &'a Seat> + Clone) {
     let (mut is_crowded, due) = (false, DUE.load(Relaxed));
@@ -85,37 +162,18 @@ pub fn relieve<'a>(workers: impl Iterator<Item = &'a Seat> + Clone) {
             DUE.store(0, Relaxed)
         };
     }
-    let now = read_clock(libc::CLOCK_MONOTONIC);
-    let now = Duration::new(now.tv_sec as u64, now.tv_nsec as u32);
+    let now = nanoseconds(libc::CLOCK_MONOTONIC);
     if due == 0 {
-        DUE.store((now + PATIENCE).as_nanos() as u64, Relaxed);
-    } else if now.as_nanos() as u64 >= due {
-        keeping_errno(|| survey(workers, |seat| evict(seat.thread.load(Relaxed), &taken)));
-        DUE.store((now + PAUSE).as_nanos() as u64, Relaxed);
-    }
-}
-
-/// Forbids a thread the CPUs that are taken, which moves it if it is on one, and allows them again.
-fn evict(thread: pid_t, taken: &cpu_set_t) {
-    // SAFETY: no signal is sent. It asks whether the thread is still one of this process's.
-    if unsafe { libc::syscall(libc::SYS_tgkill, libc::getpid(), thread, 0) } != 0 {
-        return;
-    }
-    let allowed = cpus::of_thread(thread);
-    let mut free = allowed;
-    // SAFETY: the numbers are within the sets, and the sizes are theirs. An empty set is refused, and changes nothing.
-    unsafe {
-        (0..libc::CPU_SETSIZE as usize).filter(|&cpu| CPU_ISSET(cpu, taken)).for_each(|cpu| CPU_CLR(cpu, &mut free));
-        if libc::sched_setaffinity(thread, size_of_val(&free), &free) == 0 {
-            libc::sched_setaffinity(thread, size_of_val(&allowed), &allowed);
-        }
+        DUE.store(now + PATIENCE.as_nanos() as u64, Relaxed);
+    } else if now >= due {
+        // SAFETY: the numbers are within the set.
+        survey(workers, |seat| seat.move_to(|cpu| unsafe { !CPU_ISSET(cpu, &taken) }));
+        DUE.store(now + PATIENCE.as_nanos() as u64 + PAUSE * (nanoseconds(libc::CLOCK_MONOTONIC) - now), Relaxed);
     }
 }
 
 #[cfg(test)]
 mod tests {
-    use std::sync::atomic::AtomicBool;
-
     use super::*;
 
     fn pin_to(cpus: &cpu_set_t) {
@@ -135,8 +193,10 @@ mod tests {
     fn only_absent_workers_and_second_ones_on_a_cpu_count_as_crowded() {
         let (caller, _) = stay();
         let places = [caller + 1, NOWHERE, caller, caller + 2, caller + 1];
-        let seats: Vec<_> =
-            (0..).zip(places).map(|(id, cpu)| Seat { thread: AtomicI32::new(id), cpu: cpu.into() }).collect();
+        let seats: Vec<_> = (0..)
+            .zip(places)
+            .map(|(id, cpu)| Seat { thread: AtomicI32::new(id), cpu: cpu.into(), ..Seat::new() })
+            .collect();
         let mut crowded = Vec::new();
         let taken = survey(seats.iter(), |seat| crowded.push(seat.thread.load(Relaxed)));
         assert_eq!((crowded, cpus::size(&taken)), (vec![1, 2, 4], 3));
@@ -144,7 +204,7 @@ mod tests {
 
     #[test]
     fn an_evicted_thread_moves_and_may_still_run_anywhere() {
-        let (everywhere, (cpu, here)) = (cpus::of_this_thread(), stay());
+        let (everywhere, (cpu, _)) = (cpus::of_this_thread(), stay());
         if cpus::size(&everywhere) == 1 {
             return eprintln!("skipped: there is one CPU");
         }
@@ -163,7 +223,7 @@ mod tests {
                     std::thread::yield_now();
                 }
                 let thread = seat.thread.load(Relaxed);
-                evict(thread, &here);
+                seat.move_to(|other| other != cpu as usize);
                 let status = std::fs::read_to_string(format!("/proc/self/task/{thread}/stat"));
                 let allowed = cpus::of_thread(thread);
                 is_over.store(true, Relaxed);
@@ -173,5 +233,27 @@ mod tests {
             })
         });
         assert!(moves.count() > 10);
+    }
+
+    #[test]
+    fn a_worker_that_does_not_run_is_offered_the_callers_core() {
+        static SEAT: Seat = Seat::new();
+        let (is_seated, is_over) = (AtomicBool::new(false), AtomicBool::new(false));
+        std::thread::scope(|scope| {
+            scope.spawn(|| {
+                SEAT.occupy();
+                is_seated.store(true, Relaxed);
+                let patience = std::time::Instant::now() + Duration::from_secs(5);
+                while !SEAT.is_guest.load(Relaxed) && std::time::Instant::now() < patience {
+                    std::thread::sleep(Duration::from_millis(20));
+                }
+                is_over.store(true, Relaxed);
+            });
+            wait_until(|| is_seated.load(Relaxed));
+            // On a busy machine the worker may not get to its first sleep so soon.
+            wait_until(|| SEAT.is_stalled());
+            await_team([()].into_iter(), |()| &SEAT, |()| !is_over.load(Relaxed));
+            assert!(is_over.load(Relaxed) && SEAT.is_guest.load(Relaxed));
+        });
     }
 }

@@ -4,6 +4,7 @@
 
 mod cpus;
 mod crowding;
+mod demand;
 mod float_env;
 mod openmp;
 mod pool;
@@ -31,10 +32,12 @@ pub fn available() -> usize {
     limit()
 }
 
-/// The team for work that can keep `useful` threads busy. Work for one thread does not pay for [`available`].
+/// The team for work that can keep `useful` threads busy, and would take one of them about so many cycles.
+///
+/// Work for one thread does not pay for [`available`].
 #[inline]
-pub fn at_most(useful: usize) -> usize {
-    if useful > 1 { useful.min(available()) } else { 1 }
+pub fn at_most(useful: usize, cycles: usize) -> usize {
+    if useful > 1 && (pool::is_awake() || demand::repays_waking(cycles)) { useful.min(available()) } else { 1 }
 }
 
 /// The most threads that the settings and the machine allow a call from this thread.
@@ -74,11 +77,11 @@ pub fn each_part(size: usize, parts: u8, body: &(impl Fn(usize, usize) + Sync)) 
     });
 }
 
-/// Runs each of `0..tasks` once, started in that order, on at most `max_threads` threads.
+/// Runs each of `0..tasks` once, started in that order, on a team of at most `size`.
 #[inline]
-pub fn for_each(tasks: usize, max_threads: usize, task: impl Fn(usize) + Sync) {
+pub fn for_each(tasks: usize, size: usize, task: impl Fn(usize) + Sync) {
     let next = AtomicUsize::new(0);
-    team(at_most(tasks.min(max_threads)), &|_| {
+    team(tasks.min(size), &|_| {
         std::iter::repeat_with(|| next.fetch_add(1, Relaxed)).take_while(|&claimed| claimed < tasks).for_each(&task);
     });
 }

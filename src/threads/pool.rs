@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use super::crowding::{self, Seat};
 use super::float_env::{self, Modes};
-use super::{prepare_for_fork, spawn, spin_until, wait_until};
+use super::{prepare_for_fork, spawn, spin_until};
 use crate::process::read_clock;
 
 /// The largest team, the caller included.
@@ -16,6 +16,8 @@ pub const MAX_TEAM: usize = 256;
 const ROUND: Duration = Duration::from_micros(100);
 /// Enough rounds to bridge the serial steps between a factorisation's calls, since a wake-up takes 50 µs or more.
 const ROUNDS: usize = 5;
+/// How long a worker stays awake after a call.
+pub const LINGERING: Duration = ROUND.saturating_mul(ROUNDS as u32);
 /// While a call is under way it waits longer. Were it to sleep then, it would come late to the next call too, which
 /// would take the longer for it, and so on.
 const ROUNDS_WHILE_BUSY: usize = 40;
@@ -63,6 +65,11 @@ static BELL: AtomicU32 = AtomicU32::new(0);
 
 pub fn is_busy() -> bool {
     BUSY.load(Relaxed)
+}
+
+/// Whether a team would start at once, at least in part.
+pub fn is_awake() -> bool {
+    MAILBOXES[1].worker.load(Relaxed) == AWAKE
 }
 
 /// In a forked child, which has none of the parent's threads.
@@ -144,7 +151,11 @@ impl Drop for Offer<'_> {
         for mailbox in self.mailboxes {
             mailbox.withdraw();
         }
-        wait_until(|| self.mailboxes.iter().all(|mailbox| mailbox.state.load(Acquire) == IDLE));
+        crowding::await_team(
+            self.mailboxes.iter(),
+            |mailbox| &mailbox.seat,
+            |mailbox| mailbox.state.load(Acquire) != IDLE,
+        );
         crowding::relieve(self.mailboxes.iter().map(|mailbox| &mailbox.seat));
         float_env::raise(self.job.raised_flags.load(Relaxed));
         BUSY.store(false, Release);
@@ -174,6 +185,7 @@ fn work(member: usize) {
             }
             mailbox.seat.attend();
             mailbox.state.store(IDLE, Release);
+            mailbox.seat.leave();
         }
     }
 }

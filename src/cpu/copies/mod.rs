@@ -5,8 +5,8 @@ mod squares;
 
 use std::ops::Range;
 
-use super::level1;
 use super::level3::split::part;
+use super::{level1, share};
 use crate::matrix::{MatMut, MatRef, Scalar, VecMut, VecRef};
 use crate::simd::MAX_LANES;
 use crate::threads;
@@ -15,7 +15,7 @@ use crate::threads;
 pub fn team_for(bytes: usize) -> usize {
     /// A few microseconds' worth.
     const THREAD_BYTES: usize = 128 << 10;
-    threads::at_most(bytes / THREAD_BYTES)
+    share::at_most(bytes / THREAD_BYTES, 2 * bytes)
 }
 
 /// `C ← α A + β C`, for matrices of one shape. A zero α or β keeps its matrix from being read.

@@ -42,7 +42,7 @@ pub fn reduce<R: Copy + Send + Sync>(
         let first = start(len, count, index);
         of_segment(first, start(len, count, index + 1) - first)
     };
-    let team = threads::available().min(count);
+    let team = share::at_most(count, len.saturating_mul(bytes));
     if team == 1 {
         return (1..count).map(result).fold(result(0), combine);
     }

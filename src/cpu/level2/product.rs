@@ -52,7 +52,7 @@ impl<T: Scalar> Product<T> {
                 tiny::product(self);
             } else if tiles::is_single(&self.a) {
                 self.run_whole();
-            } else if self.form == Form::Transposed && self.a.is_rectangle() && self.a.cols >= 16 * GRAIN {
+            } else if self.form == Form::Transposed && self.a.is_rectangle() && tiles::has_columns_to_share(&self.a) {
                 self.run_by_columns();
             } else {
                 self.run_in_tiles();

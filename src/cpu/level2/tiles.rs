@@ -66,6 +66,11 @@ pub fn team_size<T>(a: &Columns<T>) -> usize {
     share::team_size(bytes).min(bytes / TILE_BYTES).max(1)
 }
 
+/// Whether grains of whole columns give work to as many threads as tiles would, or to a large machine's.
+pub fn has_columns_to_share<T>(a: &Columns<T>) -> bool {
+    a.cols.div_ceil(GRAIN) >= (a.count().saturating_mul(size_of::<T>()) / TILE_BYTES).min(16)
+}
+
 /// What two ranges share.
 #[inline(always)]
 pub fn overlap(a: &Range<usize>, b: &Range<usize>) -> Range<usize> {

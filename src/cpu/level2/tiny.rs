@@ -54,6 +54,7 @@ unsafe fn run<T: Scalar, V: Vector<Elem = T::Real>, const TO_ROWS: bool, const T
         for j in 0..a.cols {
             let (column, mut dot) = (path.advance(), [V::zero(); 2]);
             let factor = signs.factor::<T>(if TO_ROWS { get(p.x.skip(j).ptr) } else { V::zero() });
+            // `rows_of` also guards against empty columns, which would take a sixth of the time.
             let (mut i, end) = ((j as isize - a.above).max(0), (j as isize + a.below + 1).min(a.rows as isize));
             let mut x = p.x.skip(i as usize);
             while i < end {

@@ -60,25 +60,33 @@ impl<T: Scalar> Cell<'_, T> {
         for cols in blocks(self.cols.clone(), plan.nc) {
             for rows in blocks(job.rows_meeting(&self.rows, &cols), plan.mc) {
                 let block = Cell { rows: rows.clone(), cols: cols.clone(), ..*self };
-                // SAFETY: the caller's promise. Of the buffer's view only this block is used, which is the buffer.
+                // SAFETY: the caller's promise, and the plan sized the buffer.
                 block.each_term(|block| unsafe {
                     if !plan.is_buffered {
                         return block.sum_block(plan, packed_a, packed_b);
                     }
-                    let ld = geometry.padded(rows.len());
-                    let origin = buffer.wrapping_sub(rows.start + cols.start * ld);
-                    let c = MatRef::from_raw(origin, rows.end, cols.end, Layout::ColMajor, ld);
-                    let job = &Job { beta: T::ZERO, c, half: None, rank2: false, ..*block.job };
-                    block.of(job).sum_block(plan, packed_a, packed_b);
-                    block.merge_buffer(buffer, ld);
+                    block.through_buffer(buffer, |block| _ = block.sum_block(plan, packed_a, packed_b));
                     false
                 });
             }
         }
     }
 
+    /// Has `sum` compute the first term in a buffer, whose columns are whole vectors, and merges that into C.
+    #[inline(always)]
+    pub unsafe fn through_buffer(&self, buffer: *mut T, sum: impl FnOnce(&Cell<'_, T>)) {
+        let (Self { rows, cols, .. }, ld) = (self, self.kernels.geometry.padded(self.rows.len()));
+        let origin = buffer.wrapping_sub(rows.start + cols.start * ld);
+        // SAFETY: the caller's promise. Of the view only this block is used, which is the buffer.
+        unsafe {
+            let c = MatRef::from_raw(origin, rows.end, cols.end, Layout::ColMajor, ld);
+            sum(&self.of(&Job { beta: T::ZERO, c, half: None, rank2: false, ..*self.job }));
+            self.merge_buffer(buffer, ld);
+        }
+    }
+
     /// `C ← buffer + β C`
-    pub unsafe fn merge_buffer(&self, buffer: *const T, ld: usize) {
+    unsafe fn merge_buffer(&self, buffer: *const T, ld: usize) {
         let &Self { job, ref rows, ref cols, kernels } = self;
         if job.half.is_some() || job.c.col_stride() != 1 {
             // SAFETY: the caller's promise.

@@ -36,14 +36,6 @@ pub fn is_possible<T: Scalar>(job: &Job<'_, T>, geometry: &Geometry) -> bool {
         && (job.b.half.is_none() || (job.a.view.row_stride() == 1 && fits(geometry.padded(k) * k)))
 }
 
-/// Whether a team would save such a job more than its plan would cost one thread.
-#[inline(always)]
-pub fn is_heavy<T: Scalar>(job: &Job<'_, T>, geometry: &Geometry) -> bool {
-    const MULTIPLY_ADDS: usize = 80_000;
-    let ((m, n, k), is_halved) = (job.size(), job.half.is_some() && !job.rank2);
-    geometry.vectors(m) * n * k * geometry.parts >= MULTIPLY_ADDS << usize::from(is_halved)
-}
-
 /// Whether it is possible on any instruction set, and too shallow for another form to win back the time of choosing.
 #[inline(always)]
 pub fn is_obvious<T: Scalar>(job: &Job<'_, T>) -> bool {

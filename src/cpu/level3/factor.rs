@@ -77,9 +77,7 @@ impl<'a, T: Scalar> Factor<'a, T> {
         unsafe {
             match self.half {
                 None => target.copy(self.view, rows.clone(), depth.clone()),
-                Some(half) if self.view.rows() <= width && kernels.geometry.padded(width) == width => {
-                    target.mirror(self.view, half)
-                }
+                Some(half) if self.view.rows() <= width => target.mirror_any(self.view, half),
                 Some(half) => Packing { ..target }.complete(&self.view, half, rows, depth),
             }
         }

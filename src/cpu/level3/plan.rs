@@ -9,6 +9,7 @@ use super::kernels::{DOT_ROWS, Geometry, Lookahead};
 use super::split::even_block;
 use super::sweep::Direction;
 use crate::cpu::scratch::STACK_BYTES;
+use crate::threads;
 
 /// What every first-level cache holds.
 const L1_BYTES: usize = 32 << 10;
@@ -246,8 +247,21 @@ impl Plan {
     }
 }
 
-/// The threads that repay their dispatch on work of this many cycles. A team's start and its shared cache lines cost a
-/// few microseconds, and each further member must get over one.
+/// A team's start and its shared cache lines cost a few microseconds, which work of this many cycles repays.
+const TEAM_CYCLES: usize = 18_000;
+
+/// The threads that repay their dispatch on work of this many cycles. Each further member must get over a microsecond.
 pub fn useful_threads(cycles: usize) -> usize {
-    if cycles < 18_000 { 1 } else { cycles / 3500 }
+    if cycles < TEAM_CYCLES { 1 } else { cycles / 3500 }
+}
+
+/// Those of them that this call gets.
+#[inline]
+pub fn team_size(cycles: usize) -> usize {
+    threads::at_most(useful_threads(cycles), cycles)
+}
+
+/// Whether a team would save a small product more than a plan would cost one thread.
+pub fn is_heavy(cycles: usize) -> bool {
+    cycles >= 5 * TEAM_CYCLES / 2
 }

@@ -13,18 +13,18 @@ use super::form::Shape;
 use super::job::Job;
 use super::kernels::{Kernels, Lookahead};
 use super::machine::l2_bytes;
-use super::plan::useful_threads;
+use super::plan::team_size;
 use super::split::{Grid, blocks, even_block};
 use super::sweep::{Direction, Sweep};
 use crate::cpu::copies::team_for;
 use crate::cpu::scratch::{self, HUGE_PAGE};
 use crate::error::Error;
-use crate::matrix::{Layout, MatRef, Scalar};
+use crate::matrix::{MatRef, Scalar};
 use crate::tensor::{MatrixLayout, TiledRef, Tiling};
 use crate::threads;
 
-/// The deepest panel, which leaves half of L1 to the other factor.
-const DEPTH: usize = 256;
+/// The deepest panel. Two of them, and the other factor's rows of a tile, fit L1.
+const DEPTH: usize = 192;
 /// It suits the GPU's tiles too.
 const DEPTH_UNIT: usize = 32;
 /// The columns of a block of C that is summed in scratch: enough to repay packing the other factor, and whole panels.
@@ -112,8 +112,7 @@ pub unsafe fn multiply<T: Scalar>(&mut Columns { ref job, b, ref cols }: &mut Co
     // What a GPU has left may start within a panel.
     let first = cols.end.min(cols.start.next_multiple_of(geometry.nr));
     let size = (m, cols.end - first);
-    let useful = useful_threads(Shape { n: size.1, ..Shape::of(job) }.cycles(geometry));
-    let team = threads::at_most(useful);
+    let team = team_size(Shape { n: size.1, ..Shape::of(job) }.cycles(geometry));
     let grid = Grid::new((size.0, size.1.max(1), k), team, 2, geometry.lanes, geometry);
     // SAFETY: the caller's promise, and the cells are disjoint.
     unsafe {
@@ -141,26 +140,21 @@ unsafe fn compute<T: Scalar>(cell: &Cell<'_, T>, b: &PackedPanels<T>) {
     scratch::with(needed, |scratch, bytes| {
         let (mc, nc, most_depth) = if bytes < needed { (mr, FRUGAL, FRUGAL) } else { (mc, nc, kc) };
         let (packed_a, buffer) = (scratch.cast::<T>(), scratch.cast::<T>().wrapping_add(mc * most_depth));
+        // SAFETY: as below.
+        let sum = |Cell { job, rows, cols, .. }: &Cell<'_, T>| unsafe {
+            for depth in blocks(0..job.size().2, kc).flat_map(|stripe| blocks(stripe, most_depth)) {
+                let a = job.a.pack(kernels, rows, &depth, mr, packed_a);
+                let b = Panels::packed(b.at(cols.start, depth.start), nr, kc);
+                let lookahead = Lookahead::new(Some((8 * a.step, b.next)), Some(0));
+                Sweep::new(job, (rows, cols, &depth), &a, &b, lookahead).run(kernels, Direction::Down);
+            }
+        };
         for (rows, cols) in blocks(cell.cols.clone(), nc)
             .flat_map(|cols| blocks(cell.rows.clone(), mc).map(move |rows| (rows, cols.clone())))
         {
             let block = Cell { rows, cols, ..*cell };
-            let Cell { rows, cols, .. } = &block;
             // SAFETY: the caller's promise, and the scratch holds a block of A and, if need be, one of C.
-            unsafe {
-                let origin = buffer.wrapping_sub(rows.start + cols.start * mc);
-                let c = MatRef::from_raw(origin, rows.end, cols.end, Layout::ColMajor, mc);
-                let target = if is_buffered { &Job { beta: T::ZERO, c, ..*job } } else { job };
-                for depth in blocks(0..job.size().2, kc).flat_map(|stripe| blocks(stripe, most_depth)) {
-                    let a = job.a.pack(kernels, rows, &depth, mr, packed_a);
-                    let b = Panels::packed(b.at(cols.start, depth.start), nr, kc);
-                    let lookahead = Lookahead::new(Some((8 * a.step, b.next)), Some(0));
-                    Sweep::new(target, (rows, cols, &depth), &a, &b, lookahead).run(kernels, Direction::Down);
-                }
-                if is_buffered {
-                    block.merge_buffer(buffer, mc);
-                }
-            }
+            unsafe { if is_buffered { block.through_buffer(buffer, sum) } else { sum(&block) } }
         }
     });
 }
@@ -169,7 +163,7 @@ unsafe fn compute<T: Scalar>(cell: &Cell<'_, T>, b: &PackedPanels<T>) {
 mod tests {
     use super::super::{product, product_prepacked};
     use super::*;
-    use crate::matrix::MatMut;
+    use crate::matrix::{Layout, MatMut};
     use crate::problem::Product;
     use crate::tensor::{Fill, TensorMut};
 

@@ -27,7 +27,7 @@ use crate::threads;
 pub unsafe fn run<T: Scalar>(job: &Job<'_, T>) {
     let (kernels, shape @ Shape { m, n, k, .. }) = (Kernels::<T>::current(), Shape::of(job));
     let geometry = &kernels.geometry;
-    let may_be_direct = direct::is_possible(job, geometry) && !direct::is_heavy(job, geometry);
+    let may_be_direct = direct::is_possible(job, geometry) && !plan::is_heavy(shape.cycles(geometry));
     // SAFETY: the caller's promise.
     unsafe {
         match (job.a.half, job.b.half) {
@@ -46,9 +46,7 @@ pub unsafe fn run<T: Scalar>(job: &Job<'_, T>) {
                 Form::PLAIN if may_be_direct => Direct::new(job).run(),
                 Form::TURNED
                     if may_be_direct && !job.rank2 && job.a.half.or(job.b.half).is_none() && turned(job, kernels) => {}
-                form => {
-                    in_form(job, kernels, form, None, threads::at_most(plan::useful_threads(shape.cycles(geometry))))
-                }
+                form => in_form(job, kernels, form, None, plan::team_size(shape.cycles(geometry))),
             },
         }
     }
@@ -79,16 +77,12 @@ pub unsafe fn columns<T: Scalar>(job: &Job<'_, T>, all_cols: usize, threads: usi
 #[inline(never)]
 unsafe fn turned<T: Scalar>(job: &Job<'_, T>, kernels: &Kernels<T>) -> bool {
     let ((m, n, _), job) = (job.size(), &job.transposed());
-    let (mut stack, ld) = (Stack::new(), kernels.geometry.padded(n));
-    let buffer = stack.start().cast::<T>();
-    let is_possible = ld * m * size_of::<T>() <= STACK_BYTES && job.a.view.row_stride() == 1;
+    let mut stack = Stack::new();
+    let is_possible = kernels.geometry.padded(n) * m * size_of::<T>() <= STACK_BYTES && job.a.view.row_stride() == 1;
     if is_possible {
-        // SAFETY: the caller's promise, and the buffer holds the result.
-        unsafe {
-            let c = MatRef::from_raw(buffer, n, m, Layout::ColMajor, ld);
-            Direct::new(&Job { beta: T::ZERO, c, half: None, ..*job }).run();
-            Cell { job, kernels, rows: 0..n, cols: 0..m }.merge_buffer(buffer, ld);
-        }
+        let whole = Cell { job, kernels, rows: 0..n, cols: 0..m };
+        // SAFETY: the caller's promise, and the stack holds the result.
+        unsafe { whole.through_buffer(stack.start().cast(), |buffered| Direct::new(buffered.job).run()) }
     }
     is_possible
 }
@@ -179,7 +173,7 @@ unsafe fn by_bands<T: Scalar>(job: &Job<'_, T>, half: Half, geometry: &Geometry)
         }
     };
     let bands = (order / THIN.max(geometry.mr)).clamp(2, BANDS);
-    threads::for_each(bands, plan::useful_threads(Shape::of(job).cycles(geometry)), |band| {
+    threads::for_each(bands, plan::team_size(Shape::of(job).cycles(geometry)), |band| {
         let rows = part(&(0..order), geometry.mr, bands, band);
         for depth in [0..rows.start, rows.clone(), rows.end..order] {
             product(&rows, depth);

@@ -23,9 +23,6 @@ use crate::threads;
 /// The largest triangle that a kernel takes whole. A tile's height of right-hand sides then about fills L1.
 const LEAF: usize = 192;
 
-/// The bytes of B times the triangle's order in real numbers, from which even a small system may repay a team.
-const HEAVY: usize = 1 << 21;
-
 /// The largest triangles whose right-hand sides a team divides: however few each member gets, and however many.
 const SPLIT: (usize, usize) = (512, 1024);
 
@@ -49,7 +46,7 @@ pub unsafe fn run<T: Scalar>(system: &System<'_, T>) {
     let tiny_work = if system.b.col_stride() == 1 { 100 } else { 256 };
     // SAFETY: the caller's promise.
     unsafe {
-        if order.max(n) > SMALL || order * order * n >= HEAVY / size_of::<T>() / T::PRECISION.parts() {
+        if order.max(n) > SMALL || (order > TINY && plan::useful_threads(system.cycles(&kernels.geometry)) > 1) {
             system.plan(kernels);
         } else if order > TINY
             || order * order * n * T::PRECISION.parts().pow(2) > tiny_work
@@ -63,11 +60,11 @@ pub unsafe fn run<T: Scalar>(system: &System<'_, T>) {
 impl<T: Scalar> System<'_, T> {
     #[inline(never)]
     unsafe fn plan(&self, kernels: &Kernels<T>) {
-        let useful = plan::useful_threads(self.cycles(&kernels.geometry));
         // SAFETY: the caller's promise.
-        unsafe { self.halve(kernels, self.b.cols(), if useful > 1 { threads::available() } else { 1 }) }
+        unsafe { self.halve(kernels, self.b.cols(), plan::team_size(self.cycles(&kernels.geometry))) }
     }
 
+    #[inline(always)]
     fn cycles(&self, geometry: &Geometry) -> usize {
         let order = self.b.rows();
         (geometry.vectors(self.b.cols()) * order).saturating_mul(order * geometry.parts / 4 + 4)

@@ -79,7 +79,7 @@ impl WordEngine {
         let geometry = &self.kernels.geometry;
         // Each word of a factor is recoded or packed, as well as multiplied.
         let cycles = (geometry.vectors(m) * (n / 2 + 2) + 2 * geometry.vectors(n)).saturating_mul(k);
-        threads::at_most(plan::useful_threads(cycles))
+        plan::team_size(cycles)
     }
 
     /// `C ← α A Bᵀ + β C`, where none is empty. For integers, α is ignored and β is 0 or 1.

@@ -16,6 +16,7 @@ use std::ops::Range;
 use super::level3::WordEngine;
 use super::level3::split::{blocks, even_block, part};
 use super::scratch::Mapping;
+use crate::cpu::share;
 use crate::extension::{Arithmetic, Narrow, Number, Numbers};
 use crate::matrix::MatMut;
 use crate::simd::{self, Kernel, Vector};
@@ -146,8 +147,7 @@ fn each_line(lines: usize, words: usize, body: impl Fn(usize) + Sync) {
             }
         }
     }
-    let useful = (lines * words / THREAD_WORDS).min(lines);
-    let team = threads::at_most(useful);
+    let team = share::at_most((lines * words / THREAD_WORDS).min(lines), lines * words * size_of::<u32>());
     threads::each_member(team, &|member| simd::dispatch(Lines(part(&(0..lines), 1, team, member), &body)));
 }
 

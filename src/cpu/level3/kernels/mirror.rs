@@ -1,6 +1,7 @@
 //! Completing a symmetric or Hermitian square from one of its triangles.
 
-use super::copy::{by_class, conjugated, each_lane, lanes_within, transpose_corner};
+use super::transfer::conjugated;
+use super::transpose::{by_class, each_lane, lanes_within, transpose_corner};
 use super::{Geometry, first_elements, load, opaque, reread, store, unroll, vectorised};
 use crate::matrix::{Scalar, Uplo};
 use crate::problem::{Half, Symmetry};

@@ -8,15 +8,17 @@ mod mirror;
 mod region;
 mod sums;
 mod tiles;
+mod transfer;
+mod transpose;
 mod triangle;
 mod words;
 
 use std::marker::PhantomData;
 
-pub use copy::Transfer;
 pub use dots::{DOT_ROWS, Dots};
 pub use mirror::Mirror;
 pub use tiles::{Lookahead, Tiles};
+pub use transfer::Transfer;
 pub use triangle::Slab;
 
 use crate::matrix::Scalar;
@@ -145,7 +147,7 @@ impl<T: Scalar> Kernels<T> {
             solve: instances!(triangle::apply[V, T, true] for 1 2 3),
             multiply: instances!(triangle::apply[V, T, false] for 1 2 3),
             copy: copy::copy::<V, T>,
-            transpose: copy::transpose::<V, T>,
+            transpose: transpose::transpose::<V, T>,
             mirror: mirror::mirror::<V, T>,
         }
     }

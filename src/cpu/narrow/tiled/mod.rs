@@ -50,7 +50,7 @@ pub unsafe fn product<U: Tiles>(
     let [down, across, deep] = [c.rows(), c.cols(), a.cols()].map(|length| length.div_ceil(SQUARE));
     // To multiply two squares, and to pack or to deliver one.
     let cycles = (down * across * 64 + (down + across) * 150).saturating_mul(deep + 2);
-    let team = threads::at_most(cycles / THREAD_CYCLES);
+    let team = threads::at_most(cycles / THREAD_CYCLES, cycles);
     // SAFETY: the caller's promise, and C is ours.
     unsafe { if c.rows() * c.cols() <= MODEST { job.apart::<U>(team) } else { job.together::<U>(team) } }.is_some()
 }
