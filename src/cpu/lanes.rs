@@ -1,7 +1,7 @@
 //! What the kernels share: strided memory, the ends of a run, and complex products in lanes.
 
 use crate::matrix::{Columns, Scalar, VecMut, VecRef};
-use crate::simd::{Vector, opaque};
+use crate::simd::{Vector, inlined, opaque};
 
 /// How far ahead a single stream is prefetched: enough to hide the latency of L3.
 pub const AHEAD_BYTES: usize = 1 << 10;
@@ -144,6 +144,25 @@ pub fn unrolled<const MOST: usize>(count: usize, mut visit: impl FnMut(usize)) {
         )*};
     }
     visits!(1 2 3 4 5 6 7);
+}
+
+/// Adds up the lanes of each of `count` vectors. The sums replace every `LANES`-th vector, repeated if they are fewer.
+#[inline(always)]
+pub fn add_lanes<V: Vector>(mut vectors: [V; 8], count: usize) -> [V; 8] {
+    // The far exchanges are the slowest, and come when the fewest vectors are left.
+    let mut round = inlined!(|width: usize| {
+        for i in 0..count {
+            if width < V::LANES && i % (2 * width) == 0 {
+                let (evens, odds) = vectors[i].exchange(vectors[if width < count { i + width } else { i }], width);
+                vectors[i] = evens.add(odds);
+            }
+        }
+    });
+    round(1);
+    round(2);
+    round(4);
+    round(8);
+    vectors
 }
 
 /// Reads a constant number of lanes: a whole vector or a piece.

@@ -54,6 +54,7 @@ macro_rules! either {
 
 impl<R: Real> Vector for Avx2<R> {
     type Elem = R;
+    type Narrower = Self;
     /// Only the top bit of each lane counts.
     type Mask = __m256;
     const ISA: Isa = Isa::Avx2;

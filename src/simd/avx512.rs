@@ -65,6 +65,7 @@ macro_rules! either {
 
 impl<R: Real> Vector for Avx512<R> {
     type Elem = R;
+    type Narrower = super::avx2::Avx2<R>;
     type Mask = u16;
     const ISA: Isa = Isa::Avx512;
     const LANES: usize = 64 / size_of::<R>();

@@ -32,6 +32,18 @@ macro_rules! inlined {
 
 pub(crate) use inlined;
 
+/// Runs `body` as a function of its own, with the instruction set of the vector type enabled.
+macro_rules! vectorised {
+    ($vector:ident, $body:expr) => {
+        $vector::outlined(
+            #[inline(always)]
+            move || $body,
+        )
+    };
+}
+
+pub(crate) use vectorised;
+
 /// `value`, of which the compiler then knows nothing.
 ///
 /// Addresses that grow quadratically, as a packed triangle's do, otherwise become dozens of induction variables,

@@ -39,6 +39,7 @@ impl<R: Real> Portable<R> {
 
 impl<R: Real> Vector for Portable<R> {
     type Elem = R;
+    type Narrower = Self;
     type Mask = u32;
     const ISA: Isa = Isa::Portable;
     const LANES: usize = 16 / size_of::<R>();

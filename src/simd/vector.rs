@@ -10,6 +10,8 @@ pub const MAX_LANES: usize = 16;
 pub trait Vector: Copy + Send + Sync + 'static {
     /// The type of a lane.
     type Elem: Real;
+    /// The next narrower vector that every processor with this one has, or else the same.
+    type Narrower: Vector<Elem = Self::Elem>;
     /// A set of lanes.
     type Mask: Copy;
     /// The instruction set.

@@ -10,6 +10,7 @@ mod solve;
 mod strips;
 mod tiles;
 mod tiny;
+mod triangles;
 mod update;
 
 use product::{Form, Product};

@@ -2,7 +2,7 @@
 //! the rows go by. For a symmetric matrix, one pass over the stored triangle does both.
 
 use super::signs::{Conjugation, Signs};
-use crate::cpu::lanes::{Path, Strided, ones, parts, unrolled, width};
+use crate::cpu::lanes::{Path, Strided, add_lanes, ones, parts, unrolled, width};
 use crate::matrix::{Columns, Scalar, Uplo};
 use crate::problem::{Half, Symmetry};
 use crate::simd::entries::entries;
@@ -85,28 +85,6 @@ unsafe fn clear<T: Scalar, V: Vector<Elem = T::Real>>(sums: *mut T, len: usize) 
             return;
         }
     }
-}
-
-/// Adds up the lanes of each of `count` vectors. The sums replace every `LANES`-th vector, repeated if they are fewer.
-#[inline(always)]
-fn add_lanes<V: Vector>(mut vectors: [V; SUMS], count: usize) -> [V; SUMS] {
-    let mut round = inlined!(|width: usize| {
-        // Vectors that would fill more than one result are added up separately.
-        for i in 0..count {
-            if width < V::LANES && i % V::LANES < width {
-                let (evens, odds) = vectors[i].exchange(vectors[if width < count { i + width } else { i }], width);
-                vectors[i] = evens.add(odds);
-            }
-        }
-    });
-    round(4);
-    round(2);
-    round(1);
-    if V::LANES > SUMS {
-        let (low, high) = vectors[0].exchange(vectors[0], SUMS);
-        vectors[0] = low.add(high);
-    }
-    vectors
 }
 
 struct Sweep<T: Scalar, V> {

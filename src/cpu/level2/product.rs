@@ -7,14 +7,14 @@ use std::ops::Range;
 use super::panels::{self, Mirror};
 use super::signs::Conjugation;
 use super::tiles::{self, GRAIN, Side, Tile, Wave, overlap};
-use super::{diagonals, strips, tiny};
-use crate::cpu::lanes::Strided;
+use super::{diagonals, strips, tiny, triangles};
+use crate::cpu::lanes::{Factor, Strided};
 use crate::cpu::level1::map;
 use crate::cpu::scratch::Mapping;
 use crate::cpu::share;
 use crate::matrix::{Columns, Scalar};
 use crate::problem::Half;
-use crate::simd::prefetch;
+use crate::simd::{Vector, prefetch};
 use crate::threads;
 
 /// What the stored columns stand for.
@@ -48,6 +48,8 @@ impl<T: Scalar> Product<T> {
         unsafe {
             if self.alpha == T::ZERO {
                 scale(self.y_len(), self.beta, self.y);
+            } else if triangles::suit(self) {
+                triangles::product(self);
             } else if tiny::suits(&self.a, self.form) {
                 tiny::product(self);
             } else if tiles::is_single(&self.a) {
@@ -63,6 +65,20 @@ impl<T: Scalar> Product<T> {
     #[inline(always)]
     fn y_len(&self) -> usize {
         if self.form == Form::Transposed { self.a.cols } else { self.a.rows }
+    }
+
+    /// `α sum + β y` for some elements, where y is read only if it counts. A complex 1 multiplies nothing.
+    #[inline(always)]
+    pub fn conclude<V: Vector<Elem = T::Real>>(&self, sum: V, y: impl Fn() -> V) -> V {
+        let sum =
+            if T::IS_COMPLEX && self.alpha == T::ONE { sum } else { Factor::new(self.alpha, false).times::<T>(sum) };
+        if T::IS_COMPLEX && self.beta == T::ONE {
+            sum.add(y())
+        } else if self.beta != T::ZERO {
+            Factor::new(self.beta, false).times_plus::<T>(y(), sum)
+        } else {
+            sum
+        }
     }
 
     #[inline(never)]

@@ -2,7 +2,7 @@
 
 use super::product::{Form, Product};
 use super::signs::{Conjugation, Signs};
-use crate::cpu::lanes::{Factor, Path, load, parts, store};
+use crate::cpu::lanes::{Path, load, parts, store};
 use crate::matrix::{Columns, Scalar};
 use crate::problem::Symmetry;
 use crate::simd::entries::entries;
@@ -79,22 +79,10 @@ unsafe fn run<T: Scalar, V: Vector<Elem = T::Real>, const TO_ROWS: bool, const T
                 put(sum, sums.add(j));
             }
         }
-        let (alpha, beta) = (Factor::<V>::new(p.alpha, false), Factor::<V>::new(p.beta, false));
-        let (mut i, len, mut y) = (0, if TO_COLS { a.cols } else { a.rows } as isize, p.y);
-        let (scales, keeps, adds) = (p.alpha != T::ONE, p.beta != T::ZERO, p.beta == T::ONE);
+        // A copy, which the stores to y cannot change.
+        let (p, mut i, len, mut y) = (*p, 0, if TO_COLS { a.cols } else { a.rows } as isize, p.y);
         while i < len {
-            let sum = get(sums.offset(i));
-            let sum = if scales || !T::IS_COMPLEX { alpha.times::<T>(sum) } else { sum };
-            put(
-                if T::IS_COMPLEX && adds {
-                    sum.add(get(y.ptr))
-                } else if keeps {
-                    beta.times_plus::<T>(get(y.ptr), sum)
-                } else {
-                    sum
-                },
-                y.ptr,
-            );
+            put(p.conclude(get(sums.offset(i)), inlined!(|| get(y.ptr))), y.ptr);
             (i, y) = (opaque(i + 1), y.skip(1));
         }
     }

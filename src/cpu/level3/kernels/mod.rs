@@ -23,7 +23,7 @@ pub use triangle::Slab;
 
 use crate::matrix::Scalar;
 use crate::settings::Isa;
-use crate::simd::{self, Vector};
+use crate::simd::{self, Vector, vectorised};
 
 /// The most vectors down a tile, on any instruction set.
 const MAX_VECTORS: usize = 3;
@@ -172,17 +172,6 @@ macro_rules! unroll {
     )*}};
 }
 pub(super) use unroll;
-
-/// Runs `body` as a function of its own, with the instruction set of the vector type enabled.
-macro_rules! vectorised {
-    ($vector:ident, $body:expr) => {
-        $vector::outlined(
-            #[inline(always)]
-            move || $body,
-        )
-    };
-}
-use vectorised;
 
 /// Reads a vector of elements, or only those of `mask`.
 #[inline(always)]
