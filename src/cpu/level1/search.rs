@@ -5,7 +5,7 @@
 use num_traits::Float;
 
 use super::abs1;
-use crate::cpu::lanes::{Comb, Strided, misalignment, parts, span};
+use crate::cpu::lanes::{Comb, Strided, misalignment, ones, parts, span};
 use crate::matrix::Scalar;
 use crate::simd::entries::entries;
 use crate::simd::{Vector, inlined};
@@ -14,7 +14,8 @@ use crate::simd::{Vector, inlined};
 const GROUP: usize = 8;
 
 entries! {
-    /// The first index at which `|re| + |im|` is greatest, passing over NaN. `len > 0` elements must be readable.
+    /// The first index at which `|re| + |im|` is greatest, passing over NaN. `len > 0` elements must be readable, and
+    /// if they are a few dozen the first must not be NaN.
     pub unsafe fn first_greatest<T, V>(len: usize, x: Strided<T>) -> usize {
         // SAFETY: the caller's promise.
         unsafe { search::<T, V, false>(len, x) }
@@ -81,13 +82,37 @@ unsafe fn lane_of_greatest<T: Scalar, V: Vector<Elem = T::Real>, const IS_SOLID:
     });
     let masked = inlined!(|at: usize, bits: u32| {
         // SAFETY: only the lanes of elements are read.
-        let sizes = sizes(unsafe { V::load_masked(x.add(at), V::mask_from_bits(bits)) });
+        let sizes = sizes(unsafe { V::load_masked(x.wrapping_add(at), V::mask_from_bits(bits)) });
         if NEGATES { V::select(V::mask_from_bits(bits), sizes, lowest) } else { sizes }
     });
     let whole =
         // SAFETY: as above.
         inlined!(|at: usize| if IS_SOLID { sizes(unsafe { V::load(x.add(at)) }) } else { masked(at, comb.bits) });
     let clipped = inlined!(|at: usize| masked(at, comb.bits_within::<V>(span - at)));
+
+    // A few vectors stay in registers for the second look.
+    let among = inlined!(|count: usize| {
+        let (bits, mut sizes, mut maxima) = (ones(span), [lowest; 4], [lowest; 2]);
+        for (v, size) in sizes[..count].iter_mut().enumerate() {
+            *size = if v > 0 && 2 * v < count {
+                whole(v * V::LANES)
+            } else {
+                masked(v * V::LANES, (bits >> (v * V::LANES)) as u32)
+            };
+            maxima[v % 2] = size.max(maxima[v % 2]);
+        }
+        let (greatest, mut lanes) = (maxima[0].max(maxima[1]).max_across(), 0);
+        for (v, size) in sizes[..count].iter().enumerate() {
+            lanes |= V::mask_bits(size.equal(greatest)) << (v * V::LANES);
+        }
+        lanes.trailing_zeros() as usize
+    });
+    let fits = |count: usize| IS_SOLID && count * V::LANES <= u32::BITS as usize && span <= count * V::LANES;
+    if fits(2) {
+        return among(2);
+    } else if fits(4) {
+        return among(4);
+    }
 
     // The greatest size so far, in every lane, and where the group that first had it begins.
     let (mut greatest, mut found, mut at) = (lowest, 0, 0);

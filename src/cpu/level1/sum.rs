@@ -7,10 +7,12 @@ use super::walks::{FAR_BYTES, kernels, prefetch_both};
 use crate::cpu::lanes::{Comb, Strided, load, misalignment, ones, parts, span};
 use crate::matrix::{Precision, Real, Scalar};
 use crate::simd::entries::entries;
-use crate::simd::{Vector, inlined};
+use crate::simd::{Vector, inlined, opaque};
 
 /// Accumulators: enough for two additions a cycle, each four cycles long.
 const RING: usize = 8;
+/// Up to this many vectors, aligning the loads and folding the ring would cost more than they save.
+const SHORT: usize = 20;
 
 kernels! {
     /// `Σ xᵢ yᵢ`, where `x` may be conjugated.
@@ -158,16 +160,21 @@ unsafe fn sum<T: Scalar, V: Vector, const N: usize>(
     let (mut x, mut y, mut left) = (x.lanes(), y.lanes(), len * parts::<T>());
     if left <= V::LANES {
         return masked(ring[0], x, y, ones(left) as u32);
-    } else if left <= RING * V::LANES {
-        let mut sums = ring[0];
-        for _ in 1..RING {
-            if left <= V::LANES {
-                break;
+    } else if left <= SHORT * V::LANES {
+        let mut sums = [ring[0]; 2];
+        while left > 2 * V::LANES {
+            for sums in &mut sums {
+                *sums = plain(*sums, x, y, V::LANES);
+                (x, y) = (x.wrapping_add(V::LANES), y.wrapping_add(V::LANES));
             }
-            sums = plain(sums, x, y, V::LANES);
+            left = opaque((left - 2 * V::LANES) as isize) as usize;
+        }
+        if left > V::LANES {
+            sums[0] = plain(sums[0], x, y, V::LANES);
             (x, y, left) = (x.wrapping_add(V::LANES), y.wrapping_add(V::LANES), left - V::LANES);
         }
-        return masked(sums, x, y, ones(left) as u32);
+        (ring[0], ring[1]) = (sums[0], masked(sums[1], x, y, ones(left) as u32));
+        return fold(ring, 2);
     }
 
     // Lanes outside the vector must add nothing at all, since how many there are depends on the alignment.

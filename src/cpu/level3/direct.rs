@@ -8,7 +8,7 @@ use super::form::{SMALL, THIN};
 use super::job::{Job, is_absorbable};
 use super::kernels::{Geometry, Kernels, Lookahead};
 use super::split::blocks;
-use super::sweep::{Direction, Sweep};
+use super::sweep::Sweep;
 use crate::cpu::lanes::Strided;
 use crate::cpu::level1::map;
 use crate::cpu::scratch::{STACK_BYTES, Stack};
@@ -83,7 +83,7 @@ impl<T: Scalar> Direct<T> {
             } else if self.a_half.is_some() || self.a_row != 1 {
                 self.packing_a(kernels);
             } else {
-                self.sweep.run(kernels, Direction::Across);
+                self.sweep.run_near(kernels);
             }
         }
     }
@@ -158,7 +158,7 @@ impl<T: Scalar> Direct<T> {
             Packing::panels(kernels, start, width, t.depth).mirror(b, Half { uplo: *uplo, symmetry: *symmetry });
             (t.b, t.b_col, t.b_step, t.b_next, t.conj_b) =
                 (start, 1, width as isize, kernels.geometry.nr as isize, false);
-            self.sweep.run(kernels, Direction::Across);
+            self.sweep.run_near(kernels);
         }
     }
 
@@ -181,7 +181,7 @@ impl<T: Scalar> Direct<T> {
                 }
                 let t = &mut self.sweep.tiles;
                 (t.a, t.a_step, t.conj_a) = (start, padded as isize, false);
-                return self.sweep.run(kernels, Direction::Across);
+                return self.sweep.run_near(kernels);
             }
             let (b, b_next, c, half) = (t.b, t.b_next, t.c, t.half);
             let width = STACK_BYTES / size_of::<T>() / k / mr * mr;
@@ -192,7 +192,7 @@ impl<T: Scalar> Direct<T> {
                 (t.a, t.a_step, t.a_next, t.conj_a, t.b, t.b_next) =
                     (start, width as isize, mr as isize, false, b, b_next);
                 (t.c, t.half, t.diagonal) = (c.add(rows.start), half, -(rows.start as isize));
-                self.sweep.run(kernels, Direction::Across);
+                self.sweep.run_near(kernels);
             }
         }
     }

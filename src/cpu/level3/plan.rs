@@ -19,7 +19,7 @@ const STREAMS: usize = 32;
 /// How far the operands lie from the core.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Reach {
-    /// They all fit its first cache.
+    /// Near enough to need no prefetching.
     Near,
     Far,
     /// A passes through once, a few columns side by side.
@@ -58,8 +58,11 @@ impl Plan {
     #[inline(always)]
     pub fn new(shape: &Shape, method: Method, kc: Option<usize>, geometry: &Geometry, l2_bytes: usize) -> Self {
         let &Shape { m, n, k, .. } = shape;
-        // A few columns are prefetched by the hardware, wherever they lie.
-        let is_near = k < 12 || (m + n) * k * geometry.bytes <= L1_BYTES;
+        // A few columns are prefetched by the hardware, wherever they lie. Behind narrow vectors it also keeps up with
+        // L2, where factors stay if they are reused.
+        let is_reused = m.min(n) > THIN || shape.is_triangle;
+        let near_bytes = if is_reused && !geometry.is_wide() { l2_bytes } else { L1_BYTES };
+        let is_near = k < if geometry.is_wide() { 12 } else { 24 } || (m + n) * k * geometry.bytes <= near_bytes;
         let mut plan = Self {
             method,
             mc: m,
@@ -95,7 +98,10 @@ impl Plan {
     pub fn for_team(self, shape: &Shape, team: usize, geometry: &Geometry, l2_bytes: usize) -> Self {
         /// Steps of k that cover the latency of memory. A shallower tile is over before its own C could arrive.
         const FAR: usize = 64;
-        let c_ahead = if shape.m * shape.n * geometry.bytes > team * l2_bytes {
+        let c_ahead = if self.kc < 16 && !geometry.is_wide() {
+            // The hardware follows the few columns of such tiles, which have no time to spare.
+            None
+        } else if shape.m * shape.n * geometry.bytes > team * l2_bytes {
             Some(if self.direction == Direction::Down { (FAR / self.kc).min(2) * geometry.mr } else { 0 })
         } else {
             // The lines at the edges of a cell are likely to be in a neighbour's cache.
@@ -115,6 +121,10 @@ impl Plan {
         } else if !shape.b.along && m <= 2 * SMALL && n > 2 * SMALL && n * k > room {
             // B streams from memory, while a block of C waits in L2.
             (depth, cols) = (depth.min(STREAMS), room / 2 / m.min(rows));
+        }
+        // Likewise for a packed block, and panels of B that many tiles reuse.
+        if self.packs_a && self.direction == Direction::Down && m > 2 * SMALL && !geometry.is_wide() {
+            self.reach = Reach::Near;
         }
         // A symmetric factor's diagonal squares must not be cut.
         let unit = if shape.a.is_half {
@@ -168,7 +178,7 @@ impl Plan {
         let is_small_triangle =
             shape.is_triangle && n <= if is_wide { 160 } else { 640 / bytes.max(8) } && !a.is_aliased;
         let fits_l1 = ((m + n) * k + m * n) * bytes <= L1_BYTES;
-        let (rows, depth) = if a.down && shape.is_rank2 && k <= THIN && n > SMALL {
+        let (mut rows, depth) = if a.down && shape.is_rank2 && k <= THIN && n > SMALL {
             // In place, one pass over C can sum both terms.
             self.direction = Direction::Down;
             (room / 2 / k, k)
@@ -192,6 +202,11 @@ impl Plan {
             let is_b_scattered = !shape.b.along && !shape.b.is_half && m.min(n) < 2 * SMALL && bytes > 4;
             (m, if is_wide { 384 } else { 256 >> usize::from(is_b_scattered) })
         };
+        // Likewise for a few of them across.
+        let is_narrow = k <= THIN / 2 && n <= THIN && m > 2 * n && !(shape.is_triangle || a.is_half || shape.b.is_half);
+        if is_narrow {
+            (self.direction, rows) = (Direction::Down, rows.min(room / k));
+        }
         // The rows of tiles that cross a shallow block find its B and C in L1.
         let is_revisited = self.direction == Direction::Across && m > mr && k <= THIN && !shape.is_triangle;
         let cols = if is_revisited { (L1_BYTES / 2 / bytes / (m + k)).max(SMALL) } else { n };

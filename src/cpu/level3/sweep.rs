@@ -83,6 +83,17 @@ impl<T: Scalar> Sweep<T> {
         t.is_rank2
     }
 
+    /// As [`run`](Self::run), for operands that are in L1. The fewer and longer runs of tiles win.
+    #[inline(always)]
+    pub unsafe fn run_near(&mut self, kernels: &Kernels<T>) {
+        /// The most of A that stays there while it is read again and again.
+        const A_BYTES: usize = 16 << 10;
+        let &Geometry { mr, nr, bytes, .. } = &kernels.geometry;
+        let is_tall = self.rows * nr > self.cols * mr && self.rows * self.tiles.depth * bytes < A_BYTES;
+        // SAFETY: the caller's promise.
+        unsafe { self.run(kernels, if is_tall { Direction::Down } else { Direction::Across }) }
+    }
+
     /// Computes the block, and uses the sweep up.
     #[inline(always)]
     pub unsafe fn run(&mut self, kernels: &Kernels<T>, direction: Direction) {
@@ -94,8 +105,8 @@ impl<T: Scalar> Sweep<T> {
                 kernels.tiles(self.rows, self.cols)(&self.tiles);
             } else if self.tiles.half.is_none() && !is_one_column && (is_one_row || direction == Direction::Across) {
                 self.across(kernels);
-            } else if self.tiles.half.is_none() && is_one_column && !self.is_b_packed {
-                self.one_column(kernels);
+            } else if self.tiles.half.is_none() && !self.is_b_packed && (is_one_column || !self.is_a_packed) {
+                self.columns(kernels);
             } else if let (Some(half), false) =
                 (self.tiles.half, self.is_a_packed || self.rows != self.cols || self.tiles.diagonal != 0)
             {
@@ -106,11 +117,22 @@ impl<T: Scalar> Sweep<T> {
         }
     }
 
+    /// A rectangle, in at most two calls for each column of tiles.
     #[inline(never)]
-    unsafe fn one_column(&mut self, kernels: &Kernels<T>) {
-        (self.tiles.b_next, self.tiles.c_next) = (0, kernels.geometry.mr as isize);
+    unsafe fn columns(&mut self, kernels: &Kernels<T>) {
+        let (nr, tiles) = (kernels.geometry.nr, &mut self.tiles);
+        let (a, b_panel) = (tiles.a, std::mem::take(&mut tiles.b_next));
+        tiles.c_next = kernels.geometry.mr as isize;
+        while self.cols > nr {
+            let c = tiles.c;
+            // SAFETY: the caller's promise.
+            unsafe { column(kernels, tiles, self.rows, nr) };
+            (tiles.a, tiles.b) = (a, tiles.b.wrapping_offset(b_panel));
+            (tiles.c, self.cols) = (c.wrapping_offset(nr as isize * tiles.c_col), self.cols - nr);
+        }
+        tiles.lookahead.stay_within_b();
         // SAFETY: the caller's promise.
-        unsafe { column(kernels, &mut self.tiles, self.rows, self.cols) }
+        unsafe { column(kernels, tiles, self.rows, self.cols) }
     }
 
     #[inline(never)]

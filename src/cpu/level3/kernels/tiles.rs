@@ -6,6 +6,7 @@
 use super::region::{Edge, Region, Triangle};
 use super::sums::Sums;
 use super::{MAX_COLUMNS, MAX_VECTORS, load, opaque, reread, unroll, vectorised};
+use crate::cpu::lanes::Factor;
 use crate::matrix::{Scalar, Uplo};
 use crate::problem::{Half, Symmetry};
 use crate::settings::Isa;
@@ -132,7 +133,6 @@ impl<V: Vector<Elem = T::Real>, T: Scalar, const MV: usize, const NR: usize> Sum
                 sums.add_terms::<FAR>(reread(t), (a, b, c), last);
                 let t = reread(t);
                 sums.finish(t.conj_a, t.conj_b);
-                sums.scale(t.alpha);
                 sums.update(t, c, &Edge(last));
                 left -= 1;
                 if left == 0 {
@@ -156,7 +156,6 @@ impl<V: Vector<Elem = T::Real>, T: Scalar, const MV: usize, const NR: usize> Sum
             }
             let t = reread(t);
             sums.finish(t.conj_a, t.conj_b);
-            sums.scale(t.alpha);
             let uplo = t.half.map_or(Uplo::Lower, |half| half.uplo);
             macro_rules! update {
                 ($uplo:expr, $diagonal:expr, $rows:expr) => {
@@ -295,7 +294,6 @@ impl<V: Vector<Elem = T::Real>, T: Scalar, const MV: usize, const NR: usize> Sum
                 }
                 let t = reread(t);
                 sums.finish(false, false);
-                sums.scale(t.alpha);
                 sums.update(t, c, &Edge(None));
             }
             c = c.wrapping_add(Self::ROWS);
@@ -324,10 +322,10 @@ impl<V: Vector<Elem = T::Real>, T: Scalar, const MV: usize, const NR: usize> Sum
         });
     }
 
-    /// `C ← self + β C`. All is read first: a load stalls behind a store that its masked lanes overlap.
+    /// `C ← α self + β C`. All is read first: a load stalls behind a store that its masked lanes overlap.
     #[inline(always)]
     unsafe fn update(&mut self, t: &Tiles<T>, c: *mut T, region: &impl Region<V>) {
-        let (re, im, c_col) = (V::splat(t.beta.re()), V::splat(t.beta.im()), t.c_col);
+        let c_col = t.c_col;
         macro_rules! each_vector {
             (|$j:ident, $v:ident, $sum:ident, $address:ident, $mask:ident| $body:expr) => {{
                 let mut column = c;
@@ -346,14 +344,25 @@ impl<V: Vector<Elem = T::Real>, T: Scalar, const MV: usize, const NR: usize> Sum
         }
         // SAFETY: the caller's promise.
         unsafe {
-            if const { T::IS_COMPLEX } && t.beta.im() != T::Real::ZERO {
+            if t.beta == T::ONE && t.alpha.im() == T::Real::ZERO {
+                let alpha = V::splat(t.alpha.re());
                 each_vector!(|j, v, sum, address, mask| {
-                    *sum = region.trim(j, v, load(address, mask)).mul_complex(re, im).add(*sum);
+                    *sum = sum.mul_add(alpha, region.trim(j, v, load(address, mask)));
                 });
-            } else if t.beta.re() != T::Real::ZERO {
-                each_vector!(|j, v, sum, address, mask| {
-                    *sum = region.trim(j, v, load(address, mask)).mul_add(re, *sum);
-                });
+            } else {
+                self.scale(t.alpha);
+                let re = V::splat(t.beta.re());
+                if const { T::IS_COMPLEX } && t.beta.im() != T::Real::ZERO {
+                    let crossed = V::splat(t.beta.im()).neg_even();
+                    each_vector!(|j, v, sum, address, mask| {
+                        *sum = Factor { direct: re, crossed }
+                            .times_plus::<T>(region.trim(j, v, load(address, mask)), *sum);
+                    });
+                } else if t.beta.re() != T::Real::ZERO {
+                    each_vector!(|j, v, sum, address, mask| {
+                        *sum = region.trim(j, v, load(address, mask)).mul_add(re, *sum);
+                    });
+                }
             }
             each_vector!(|j, v, sum, address, mask| region.store(region.trim(j, v, *sum), address, mask));
         }
