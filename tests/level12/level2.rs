@@ -188,6 +188,34 @@ fn a_nan_reaches_just_the_outputs_that_depend_on_it() {
     everywhere!(test);
 }
 
+/// Every number of columns that a first panel may lack, every reach within a vector, and bands longer than a tile.
+#[test]
+fn triangles_with_contiguous_vectors() {
+    fn test<T: Scalar>(rng: &mut Rng) {
+        let sizes = (4..20).flat_map(|order| (3..order).map(move |reach| (order, reach)));
+        for (order, reach) in sizes.chain([(2500, 9), (1100, 21)]) {
+            for (uplo, layout) in [(Lower, ColMajor), (Upper, ColMajor), (Lower, RowMajor), (Upper, RowMajor)] {
+                let (below, above) = if uplo == Lower { (reach, 0) } else { (0, reach) };
+                let (storage, rows, cols, ld) = (Storage::Band, order, order, reach + 1);
+                let shape = Shape { storage, layout, uplo, rows, cols, below, above, ld, is_conjugated: rng.bool() };
+                let (a, values) = (Matrix::<T>::new(rng, shape), smalls::<T>(rng, order));
+                let (mut x, mut y, beta) =
+                    (Spaced::new(rng, &values, 1), Spaced::new(rng, &values, 1), small::<T>(rng));
+
+                let product = a.times(&values, Some(true));
+                a.multiply(Some(true), T::ONE, x.view(), beta, y.view_mut());
+                y.check(&format!("mirrored {shape:?}"), |i| product[i] + beta * values[i]);
+
+                let (product, view) = (a.times(&values, None), x.view_mut());
+                let band = BandRef::with_ld(&a.memory, order, order, below, above, layout, ld);
+                with_view!(shape, band, band => tileblas::tbmv(uplo, Diag::NonUnit, band, view));
+                x.check(&format!("in place {shape:?}"), |i| product[i]);
+            }
+        }
+    }
+    everywhere!(test);
+}
+
 #[test]
 fn a_solve_undoes_a_triangular_product() {
     fn test<T: Scalar>(rng: &mut Rng) {

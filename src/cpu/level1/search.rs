@@ -14,8 +14,7 @@ use crate::simd::{Vector, inlined};
 const GROUP: usize = 8;
 
 entries! {
-    /// The first index at which `|re| + |im|` is greatest, passing over NaN. `len > 0` elements must be readable, and
-    /// if they are a few dozen the first must not be NaN.
+    /// The first index at which `|re| + |im|` is greatest, passing over NaN. `len > 0` elements must be readable.
     pub unsafe fn first_greatest<T, V>(len: usize, x: Strided<T>) -> usize {
         // SAFETY: the caller's promise.
         unsafe { search::<T, V, false>(len, x) }
@@ -105,7 +104,8 @@ unsafe fn lane_of_greatest<T: Scalar, V: Vector<Elem = T::Real>, const IS_SOLID:
         for (v, size) in sizes[..count].iter().enumerate() {
             lanes |= V::mask_bits(size.equal(greatest)) << (v * V::LANES);
         }
-        lanes.trailing_zeros() as usize
+        // No lane is left if all are NaN.
+        ((lanes & bits as u32).trailing_zeros() % u32::BITS) as usize
     });
     let fits = |count: usize| IS_SOLID && count * V::LANES <= u32::BITS as usize && span <= count * V::LANES;
     if fits(2) {
