@@ -99,13 +99,19 @@ template <class T, bool SPARES_DIAGONAL, class Make> __device__ void each_square
 
     // Nearly all squares are whole, and at even distances.
     const bool meets_diagonal = SPARES_DIAGONAL && first <= y && y < end;
-    const unsigned whole =
-        args.advance && !meets_diagonal ? unsigned(end - 1 - first + 2 * lanes - 1) >> (bits + 1) : 0;
+    const auto whole_from = [&](uint64_t x) { return unsigned(end - 1 - x + 2 * lanes - 1) >> (bits + 1); };
+    const unsigned whole = args.advance && !meets_diagonal ? whole_from(first) : 0;
+    // Warps on one pair of lines keep in step for as long as the last thread has work. Where the lines are not aligned
+    // they share sectors, whose parts must meet in the cache.
+    const uint64_t last = first | (2 * lanes - 2);
+    const bool is_in_step = !SPARES_DIAGONAL && args.advance && lanes == LAYOUT_THREADS && last < fast.len;
+    const unsigned alone = whole - (is_in_step ? whole_from(last) : 0);
     const uint64_t offset = fast.at(first);
     PairWriter<T> writers[2] = {{lines[0] + offset}, {lines[1] + offset}};
 #pragma unroll 1
     for (unsigned left = whole; left > 0; left--) {
         next(pairs);
+        if (left > alone) __syncthreads();
         writers[1].write(pairs[1]);
         writers[0].write(pairs[0]);
         writers[0].target += args.advance, writers[1].target += args.advance;

@@ -1,4 +1,4 @@
-//! When threads pay for work whose bits cannot depend on how it is split, and which leaves nothing to add up.
+//! When threads pay for work that is bound by memory.
 
 use crate::threads;
 
@@ -7,7 +7,7 @@ pub const FROM_BYTES: usize = 256 << 10;
 /// Once a team starts, another member pays for about as much as its L1 holds.
 const MEMBER_BYTES: usize = 32 << 10;
 
-/// The threads for work that touches so much memory.
+/// The threads for work that touches so much memory, and whose bits cannot depend on how it is split.
 pub fn team_size(bytes: usize) -> usize {
     let team = if bytes < FROM_BYTES { 1 } else { at_most(bytes / MEMBER_BYTES, bytes) };
     // A pair saves only half of the time, so it needs twice the work.

@@ -56,9 +56,11 @@ impl Seat {
         // SAFETY: both only ask.
         unsafe {
             libc::pthread_getcpuclockid(libc::pthread_self(), &mut clock);
-            self.clock.store(clock, Relaxed);
             self.thread.store(libc::syscall(libc::SYS_gettid) as pid_t, Relaxed);
         }
+        // A clock that fails, or moves only in ticks, would make a running thread seem stalled.
+        let is_fine = nanoseconds(clock) != nanoseconds(clock);
+        self.clock.store(if is_fine { clock } else { libc::CLOCK_MONOTONIC }, Relaxed);
     }
 
     /// Records that this thread took part in a call.
@@ -131,7 +133,7 @@ pub fn start_afresh() {
 
 /// Waits until none of the workers `is_working`, and lends the caller's core to any that has lost its own.
 ///
-/// It yields to no other thread, since a busy process on this core would then take a whole turn.
+/// While they run it spins: were it to yield, a busy process on this core would take a whole turn.
 pub fn await_team<W: Copy>(
     workers: impl Iterator<Item = W> + Clone,
     seat: impl Fn(W) -> &'static Seat,
@@ -142,12 +144,15 @@ pub fn await_team<W: Copy>(
         if spin_until(GLANCE, is_done) {
             return;
         }
-        if let Some(worker) = workers.clone().find(|&worker| is_working(worker) && seat(worker).is_stalled()) {
-            seat(worker).is_guest.store(true, Relaxed);
-            let here = current_cpu() as usize;
-            seat(worker).move_to(|cpu| cpu == here);
+        for worker in workers.clone().filter(|&worker| is_working(worker) && seat(worker).is_stalled()) {
+            let (seat, here) = (seat(worker), current_cpu() as usize);
+            seat.is_guest.store(true, Relaxed);
+            seat.move_to(|cpu| cpu == here);
             std::thread::yield_now();
-            wait_until(|| !is_working(worker));
+            // One that stalls here too is waiting for another.
+            while is_working(worker) && !seat.is_stalled() {
+                std::thread::yield_now();
+            }
         }
     }
     wait_until(is_done);

@@ -37,7 +37,8 @@ pub fn available() -> usize {
 /// Work for one thread does not pay for [`available`].
 #[inline]
 pub fn at_most(useful: usize, cycles: usize) -> usize {
-    if useful > 1 && (pool::is_awake() || demand::repays_waking(cycles)) { useful.min(available()) } else { 1 }
+    let size = if useful > 1 { useful.min(available()) } else { 1 };
+    if size > 1 && (pool::is_awake() || demand::repays_waking(cycles)) { size } else { 1 }
 }
 
 /// The most threads that the settings and the machine allow a call from this thread.

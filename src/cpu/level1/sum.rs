@@ -11,8 +11,8 @@ use crate::simd::{Vector, inlined, opaque};
 
 /// Accumulators: enough for two additions a cycle, each four cycles long.
 const RING: usize = 8;
-/// Up to this many vectors, aligning the loads and folding the ring would cost more than they save.
-const SHORT: usize = 20;
+/// Up to here, aligning the loads and folding the ring would cost more than they save.
+const SHORT_BYTES: usize = 640;
 
 kernels! {
     /// `Σ xᵢ yᵢ`, where `x` may be conjugated.
@@ -160,7 +160,7 @@ unsafe fn sum<T: Scalar, V: Vector, const N: usize>(
     let (mut x, mut y, mut left) = (x.lanes(), y.lanes(), len * parts::<T>());
     if left <= V::LANES {
         return masked(ring[0], x, y, ones(left) as u32);
-    } else if left <= SHORT * V::LANES {
+    } else if left <= SHORT_BYTES / size_of::<V::Elem>() {
         let mut sums = [ring[0]; 2];
         while left > 2 * V::LANES {
             for sums in &mut sums {

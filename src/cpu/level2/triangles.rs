@@ -8,14 +8,16 @@ use super::product::{Form, Product};
 use super::signs::{Conjugation, Signs};
 use super::tiles::{self, Side};
 use crate::cpu::lanes::{Path, add_lanes, ones, parts, unrolled, width};
-use crate::cpu::share;
 use crate::matrix::Scalar;
 use crate::problem::Symmetry;
+use crate::settings::Isa;
 use crate::simd::entries::entries;
-use crate::simd::{Vector, inlined, opaque, vectorised};
+use crate::simd::{self, Vector, inlined, opaque, vectorised};
 
 /// The most lanes for which a panel's sums and factors stay in or near the registers.
 const LANES: usize = 8;
+/// From here, the threads that share tiles are faster.
+const MOST_BYTES: usize = 512 << 10;
 
 /// Whether the matrix is a square that ends on the diagonal or just short of it, and this kernel is the best for it.
 #[inline(always)]
@@ -31,11 +33,14 @@ pub fn suit<T: Scalar>(p: &Product<T>) -> bool {
     };
     // Panels of two columns would pass over the vectors too often.
     let most = if size_of::<T>() == 16 && !matches!(p.form, Form::Mirrored(_)) { 48 } else { tiles::side::<T>() / 2 };
+    // Vectors of half the width win only where the edges are most of the work.
+    let is_halved = || size_of::<T::Real>() == 4 && simd::isa() == Isa::Avx512;
     (-1..=0).contains(&a.below.min(a.above))
         && a.rows == a.cols
         && (least..=most).contains(&height)
+        && ((a.rows * parts::<T>() <= 96 && height + 1 >= a.rows) || !is_halved())
         && (p.x.inc, p.y.inc) == (1, 1)
-        && (a.rows < 128 || a.count() < 2 * share::FROM_BYTES / size_of::<T>())
+        && (tiles::is_single(a) || a.count() < MOST_BYTES / size_of::<T>())
 }
 
 entries! {
@@ -163,7 +168,7 @@ unsafe fn run<
         let mut visit = inlined!(|distance: usize, window: Option<u32>| {
             let (i, at) = (start_of(done + distance), sums(done + distance));
             let (x, mut row_sums) = (dot_signs.split::<T>(V::load(x.offset(i).cast())), [V::zero(); 2]);
-            if !is_first && !T::IS_COMPLEX {
+            if TO_ROWS && !is_first && !T::IS_COMPLEX {
                 row_sums[0] = V::load(at);
             }
             each_column!(|c| {
@@ -194,7 +199,7 @@ unsafe fn run<
         }
 
         let by_rows = row_signs.join::<T>(own_sums[0], own_sums[1]);
-        let by_rows = if is_first { by_rows } else { by_rows.add(V::load(sums(done))) };
+        let by_rows = if TO_ROWS && !is_first { by_rows.add(V::load(sums(done))) } else { by_rows };
         let by_cols = add_lanes(dots, V::LANES)[0];
         let sum = if is_mirrored {
             by_rows.add(by_cols)

@@ -49,7 +49,8 @@ pub struct Solves<'a, T> {
 /// Gives each of the threads that `len` members of this shape can use a range of them.
 pub fn share(Shape { precision, m, n, k, .. }: Shape, len: usize, compute: &(dyn Fn(Range<usize>) + Sync)) {
     let cycles = (m * precision.bytes()).div_ceil(64) * n * (k * precision.parts() / 2 + 2) + 20;
-    let team = plan::team_size(cycles.saturating_mul(len)).min(len);
+    let cycles = cycles.saturating_mul(len);
+    let team = threads::at_most(plan::useful_threads(cycles).min(len), cycles);
     threads::each_member(team, &|member| compute(part(&(0..len), 1, team, member)));
 }
 

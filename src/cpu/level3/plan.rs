@@ -122,7 +122,7 @@ impl Plan {
             // B streams from memory, while a block of C waits in L2.
             (depth, cols) = (depth.min(STREAMS), room / 2 / m.min(rows));
         }
-        // Likewise for a packed block, and panels of B that many tiles reuse.
+        // Behind narrow vectors the hardware keeps up with a packed A, and with a B that many tiles reuse.
         if self.packs_a && self.direction == Direction::Down && m > 2 * SMALL && !geometry.is_wide() {
             self.reach = Reach::Near;
         }
@@ -202,7 +202,7 @@ impl Plan {
             let is_b_scattered = !shape.b.along && !shape.b.is_half && m.min(n) < 2 * SMALL && bytes > 4;
             (m, if is_wide { 384 } else { 256 >> usize::from(is_b_scattered) })
         };
-        // Likewise for a few of them across.
+        // Across a narrow C, shallow tiles are too few to repay the call that starts them.
         let is_narrow = k <= THIN / 2 && n <= THIN && m > 2 * n && !(shape.is_triangle || a.is_half || shape.b.is_half);
         if is_narrow {
             (self.direction, rows) = (Direction::Down, rows.min(room / k));

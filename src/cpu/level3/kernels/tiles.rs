@@ -351,14 +351,13 @@ impl<V: Vector<Elem = T::Real>, T: Scalar, const MV: usize, const NR: usize> Sum
                 });
             } else {
                 self.scale(t.alpha);
-                let re = V::splat(t.beta.re());
                 if const { T::IS_COMPLEX } && t.beta.im() != T::Real::ZERO {
-                    let crossed = V::splat(t.beta.im()).neg_even();
+                    let beta = Factor::new(t.beta, false);
                     each_vector!(|j, v, sum, address, mask| {
-                        *sum = Factor { direct: re, crossed }
-                            .times_plus::<T>(region.trim(j, v, load(address, mask)), *sum);
+                        *sum = beta.times_plus::<T>(region.trim(j, v, load(address, mask)), *sum);
                     });
                 } else if t.beta.re() != T::Real::ZERO {
+                    let re = V::splat(t.beta.re());
                     each_vector!(|j, v, sum, address, mask| {
                         *sum = region.trim(j, v, load(address, mask)).mul_add(re, *sum);
                     });

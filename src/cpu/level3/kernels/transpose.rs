@@ -2,6 +2,7 @@
 
 use super::transfer::{Transfer, at_most, conjugated, each_vector};
 use super::{Geometry, first_elements, load, opaque, reread, store, unroll, vectorised};
+use crate::cpu::lanes::Factor;
 use crate::matrix::Scalar;
 use crate::simd::{MAX_LANES, Vector, prefetch};
 
@@ -29,7 +30,7 @@ pub const fn lanes_within<V: Vector, T: Scalar>(most: usize) -> usize {
 #[inline(always)]
 fn add_scaled<V: Vector<Elem = T::Real>, T: Scalar>(value: V, old: V, beta: T) -> V {
     if const { T::IS_COMPLEX } && beta.im() != T::Real::ZERO {
-        old.mul_complex(V::splat(beta.re()), V::splat(beta.im())).add(value)
+        Factor::new(beta, false).times_plus::<T>(old, value)
     } else {
         old.mul_add(V::splat(beta.re()), value)
     }
