@@ -22,6 +22,8 @@ pub struct Mirror<T> {
     pub x: Strided<T>,
     /// The sums of the rows. They may be those of the columns too.
     pub sums: *mut T,
+    /// Whether the whole matrix's columns are so long that it lies beyond the nearer caches.
+    pub is_far: bool,
 }
 
 entries! {
@@ -30,7 +32,7 @@ entries! {
         // SAFETY: the caller's promise.
         unsafe {
             clear::<T, V>(sums, a.rows);
-            Sweep::<T, V> { to_rows: Some((x, sums)), ..Sweep::new(*a, conjugation) }.run();
+            Sweep::<T, V> { to_rows: Some((x, sums)), ..Sweep::new(*a, conjugation) }.run(SUMS);
         }
     }
 
@@ -41,9 +43,9 @@ entries! {
         unsafe {
             // Short columns would spend most of their time on finding edges that a rectangle does not have.
             if a.is_rectangle() {
-                Sweep { is_rectangle: true, ..sweep }.run();
+                Sweep { is_rectangle: true, ..sweep }.run(SUMS);
             } else {
-                sweep.run();
+                sweep.run(SUMS);
             }
         }
     }
@@ -67,7 +69,12 @@ entries! {
             if mirror.sums != sums {
                 clear::<T, V>(mirror.sums, a.rows);
             }
-            sweep.run();
+            // A mirrored panel holds as many factors as sums. Spilling them pays if it hides more of memory's latency.
+            if V::REGISTERS >= 32 || T::IS_COMPLEX || mirror.is_far {
+                sweep.run(SUMS);
+            } else {
+                sweep.run(SUMS / 2);
+            }
         }
     }
 }
@@ -141,10 +148,9 @@ impl<T: Scalar, V: Vector<Elem = T::Real>> Sweep<T, V> {
         self.to_cols.is_some() && self.to_rows.is_some()
     }
 
+    /// In panels of `count` sums, a constant.
     #[inline(always)]
-    unsafe fn run(mut self) {
-        // A mirrored panel holds as many factors as sums.
-        let count = if self.is_mirrored() && V::REGISTERS < 32 { SUMS / 2 } else { SUMS };
+    unsafe fn run(mut self, count: usize) {
         let (parts, most, is_mirrored) = (parts::<T>(), count / parts::<T>(), self.is_mirrored());
         let (mut first, mut held) = (0, V::zero());
         while first < self.a.cols {

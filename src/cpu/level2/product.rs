@@ -120,7 +120,8 @@ impl<T: Scalar> Product<T> {
                     }
                 }
                 Form::Mirrored(half) => {
-                    let (x, mirror) = (side.gather(a.rows, by_row), Mirror { half, x: by_col, sums: row_sums });
+                    let is_far = self.a.height() * size_of::<T>() >= 6 << 10;
+                    let (x, mirror) = (side.gather(a.rows, by_row), Mirror { half, x: by_col, sums: row_sums, is_far });
                     if diagonals::suit(a, true) {
                         diagonals::mirrored(a, x, col_sums, conjugation, &mirror);
                     } else {
