@@ -142,16 +142,20 @@ pub fn cpu_peers(options: &Options) -> Vec<Contender> {
     let directory = options.peers.clone().or_else(|| options.peer.is_empty().then(PathBuf::new));
     let usual = directory.into_iter().flat_map(|directory| {
         let peer = |name, file| Contender::new(name, directory.join(file));
-        [peer("openblas", "libopenblas.so.0"), at_its_best(peer("blis", "libblis.so.4")), peer("mkl", "libmkl_rt.so")]
+        [
+            told_avx512(peer("openblas", "libopenblas.so.0"), "OPENBLAS_CORETYPE", "SkylakeX"),
+            told_avx512(peer("blis", "libblis.so.4"), "BLIS_ARCH_TYPE", "skx"),
+            peer("mkl", "libmkl_rt.so"),
+        ]
     });
     usual.chain(options.peer.iter().cloned()).collect()
 }
 
-/// BLIS falls back to scalar code on CPUs newer than itself, which would flatter tileblas.
-fn at_its_best(blis: Contender) -> Contender {
+/// On a CPU that they do not know, peers fall back to narrower code, which would flatter tileblas.
+fn told_avx512(peer: Contender, variable: &str, kernels: &str) -> Contender {
     #[cfg(target_arch = "x86_64")]
-    if is_x86_feature_detected!("avx512bw") {
-        return blis.with("BLIS_ARCH_TYPE", "skx");
+    if is_x86_feature_detected!("avx512bw") && std::env::var_os(variable).is_none() {
+        return peer.with(variable, kernels);
     }
-    blis
+    peer
 }

@@ -40,6 +40,15 @@ fn in_register(mut loaded: __m512) -> __m512 {
     loaded
 }
 
+/// Keeps a masked shuffle one instruction. Given the constant, the compiler would make two of it.
+#[target_feature(enable = "avx512f")]
+#[inline]
+fn hidden(mut mask: u16) -> u16 {
+    // SAFETY: there is no instruction.
+    unsafe { std::arch::asm!("/* {0} */", inout(kreg) mask, options(pure, nomem, nostack, preserves_flags)) };
+    mask
+}
+
 impl<R: Real> Avx512<R> {
     const DOUBLE: bool = size_of::<R>() == 8;
 
@@ -241,7 +250,7 @@ impl<R: Real> Vector for Avx512<R> {
         let (evens, odds) = unsafe {
             let (c, d) = (_mm512_castps_pd(a), _mm512_castps_pd(b));
             match width * size_of::<R>() {
-                4 => (_mm512_mask_moveldup_ps(a, 0xAAAA, b), _mm512_mask_movehdup_ps(b, 0x5555, a)),
+                4 => (_mm512_mask_moveldup_ps(a, hidden(0xAAAA), b), _mm512_mask_movehdup_ps(b, hidden(0x5555), a)),
                 8 => (_mm512_castpd_ps(_mm512_unpacklo_pd(c, d)), _mm512_castpd_ps(_mm512_unpackhi_pd(c, d))),
                 16 => (
                     _mm512_castpd_ps(_mm512_permutex2var_pd(c, _mm512_setr_epi64(0, 1, 8, 9, 4, 5, 12, 13), d)),

@@ -40,13 +40,16 @@ pub fn is_possible<T: Scalar>(job: &Job<'_, T>, geometry: &Geometry) -> bool {
 #[inline(always)]
 pub fn is_obvious<T: Scalar>(job: &Job<'_, T>) -> bool {
     let (m, n, k) = job.size();
-    let depth = match (job.a.view.row_stride() == 1, job.b.half.is_some()) {
+    let is_a_down = job.a.view.row_stride() == 1;
+    let depth = match (is_a_down, job.b.half.is_some()) {
         (true, false) if m.max(n) <= THIN / 2 => SMALL,
         (true, _) => THIN,
         (false, false) => THIN >> usize::from(job.rank2),
         (false, true) => 0,
     };
-    m <= SMALL && n <= SMALL && k.wrapping_sub(1) < depth && job.c.row_stride() == 1
+    // A long sliver would leave most lanes idle, or have a large A packed for a few columns.
+    let is_sliver = || m.max(n) * k >= 384 && (m <= 4 || (n <= 2 && !is_a_down)) && job.b.half.is_none();
+    m <= SMALL && n <= SMALL && k.wrapping_sub(1) < depth && job.c.row_stride() == 1 && !is_sliver()
 }
 
 /// Every unsafe function here needs a job that [`is_possible`], and its C as [`Job`] says.

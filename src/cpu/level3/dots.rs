@@ -1,40 +1,29 @@
 //! A cell of a product as dot products.
 
-use std::mem::MaybeUninit;
 use std::ops::Range;
 
 use super::cell::Cell;
 use super::factor::{Packing, Panels};
-use super::job::scaled;
-use super::kernels::{DOT_ROWS, Dots, MAX_DOT_COLUMNS};
+use super::kernels::{DOT_ROWS, Dots};
 use super::plan::{Plan, Reach};
 use super::split::blocks;
+use crate::cpu::scratch::Stack;
 use crate::matrix::Scalar;
-use crate::simd::MAX_LANES;
-
-/// The most rows for one call of the kernel: whole tiles.
-pub const STRIP: usize = 8 * DOT_ROWS;
 
 /// Every function here needs the rows of A to be contiguous, and the block as [`Job`](super::job::Job) says.
 impl<T: Scalar> Cell<'_, T> {
     pub unsafe fn by_dots(&self, plan: &Plan, packed_b: *mut T) {
         self.each_term(|cell| {
-            let &Cell { job, kernels, .. } = cell;
-            let ahead = (plan.reach != Reach::Near && cell.rows.len() > STRIP)
-                .then_some(DOT_ROWS as isize * job.a.view.row_stride());
+            let is_far = plan.reach != Reach::Near && cell.rows.len() > 8 * DOT_ROWS;
+            let ahead = if is_far { DOT_ROWS as isize * cell.job.a.view.row_stride() } else { 0 };
             for cols in blocks(cell.cols.clone(), plan.nc) {
-                for depth in blocks(0..job.size().2, plan.kc) {
-                    let mut b = Panels::in_place(job.b.view, cols.start, depth.start, 0);
-                    if plan.packs_b {
-                        let width = kernels.geometry.padded(depth.len());
-                        b = Panels { start: packed_b, row: width as isize, conjugated: false, ..b };
-                        let packing = Packing::panels(kernels, packed_b, width, cols.len());
-                        // SAFETY: the plan sized the scratch.
-                        unsafe { packing.copy(job.b.view.transposed(), depth.clone(), cols.clone()) };
-                    }
-                    for rows in blocks(cell.rows.clone(), plan.mc) {
-                        // SAFETY: the caller's promise.
-                        unsafe { Cell { rows, cols: cols.clone(), ..*cell }.strip(&depth, &b, ahead) };
+                for depth in blocks(0..cell.job.size().2, plan.kc) {
+                    // SAFETY: the caller's promise, and the plan sized the scratch.
+                    unsafe {
+                        let b = cell.columns_of_b(&cols, &depth, plan.packs_b.then_some(packed_b));
+                        for rows in blocks(cell.rows.clone(), plan.mc) {
+                            Cell { rows, cols: cols.clone(), ..*cell }.strip(&depth, &b, ahead);
+                        }
                     }
                 }
             }
@@ -42,31 +31,55 @@ impl<T: Scalar> Cell<'_, T> {
         });
     }
 
-    /// A whole cell of at most [`STRIP`] rows, whose B has contiguous rows too.
+    /// For a product that [needs no plan](super::form::Shape::has_direct_dots), and whose B has contiguous rows too.
     #[inline(never)]
     pub unsafe fn by_dots_in_place(&self) {
+        // SAFETY: the caller's promise.
+        unsafe { self.by_dots_at_once(None) }
+    }
+
+    /// The same for any B.
+    #[inline(never)]
+    pub unsafe fn by_dots_on_stack(&self) {
+        let mut stack = Stack::new();
+        // SAFETY: the caller's promise, by which the stack holds B.
+        unsafe { self.by_dots_at_once(Some(stack.start().cast())) }
+    }
+
+    #[inline(always)]
+    unsafe fn by_dots_at_once(&self, packed_b: Option<*mut T>) {
         self.each_term(
             #[inline(always)]
             |cell| {
-                let b = Panels::in_place(cell.job.b.view, cell.cols.start, 0, 0);
+                let depth = 0..cell.job.size().2;
                 // SAFETY: the caller's promise.
-                unsafe { cell.strip(&(0..cell.job.size().2), &b, None) };
+                unsafe { cell.strip(&depth, &cell.columns_of_b(&cell.cols, &depth, packed_b), 0) };
                 false
             },
         );
     }
 
-    /// One block of k, for a cell of at most [`STRIP`] rows. `b` starts at its first column.
+    /// A block of B where it lies, or else turned into `scratch`, which has room for each column in whole vectors.
     #[inline(always)]
-    unsafe fn strip(&self, depth: &Range<usize>, b: &Panels<T>, mut ahead: Option<isize>) {
+    unsafe fn columns_of_b(&self, cols: &Range<usize>, depth: &Range<usize>, scratch: Option<*mut T>) -> Panels<T> {
+        let b = Panels::in_place(self.job.b.view, cols.start, depth.start, 0);
+        let Some(start) = scratch else { return b };
+        let width = self.kernels.geometry.padded(depth.len());
+        let packing = Packing::panels(self.kernels, start, width, cols.len());
+        // SAFETY: the caller's promise.
+        unsafe { packing.copy(self.job.b.view.transposed(), depth.clone(), cols.clone()) };
+        Panels { start, row: width as isize, conjugated: false, ..b }
+    }
+
+    /// One block of k. `b` starts at the cell's first column.
+    #[inline(always)]
+    unsafe fn strip(&self, depth: &Range<usize>, b: &Panels<T>, mut ahead: isize) {
         let &Self { job, kernels, .. } = self;
-        let (a, alpha, beta) = (&job.a.view, job.alpha, job.beta_at(depth.start));
-        let mut sums = MaybeUninit::<[T; STRIP * MAX_DOT_COLUMNS + MAX_LANES]>::uninit();
-        let out = sums.as_mut_ptr().cast::<T>();
+        let (a, c) = (&job.a.view, &job.c);
         // A last column on its own would wait for its loads.
         let most = kernels.geometry.dot_columns;
         for cols in blocks(self.cols.clone(), if self.cols.len() == most + 1 { most / 2 + 1 } else { most }) {
-            let (rows, width) = (job.rows_meeting(&self.rows, &cols), cols.len());
+            let rows = job.rows_meeting(&self.rows, &cols);
             if rows.is_empty() {
                 continue;
             }
@@ -76,18 +89,21 @@ impl<T: Scalar> Cell<'_, T> {
                 a: a.ptr_at(rows.start, depth.start),
                 a_row: a.row_stride(),
                 // Only the first columns find A cold.
-                ahead: ahead.take(),
+                ahead: std::mem::take(&mut ahead),
                 conj_a: a.is_conjugated(),
                 b: b.start.wrapping_offset((cols.start - self.cols.start) as isize * b.row),
                 b_col: b.row,
                 conj_b: b.conjugated,
-                out,
+                c: c.ptr_at(rows.start, cols.start).cast_mut(),
+                c_row: c.row_stride(),
+                c_col: c.col_stride(),
+                alpha: job.alpha,
+                beta: job.beta_at(depth.start),
+                uplo: job.half.map(|half| half.uplo),
+                diagonal: cols.start as isize - rows.start as isize,
             };
-            // SAFETY: the caller's promise, and the kernel writes the sums that are merged.
-            unsafe {
-                kernels.dots[width - 1](&dots);
-                job.merge(&rows, &cols, beta, |i, j| scaled(*out.add(i * width + j), alpha));
-            }
+            // SAFETY: the caller's promise.
+            unsafe { job.with_real_diagonal(&rows, &cols, || kernels.dots[cols.len() - 1](&dots)) }
         }
     }
 }

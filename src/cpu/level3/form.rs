@@ -3,13 +3,18 @@
 use super::factor::{Factor, has_contiguous_columns};
 use super::job::Job;
 use super::kernels::{DOT_ROWS, Geometry};
-
+use crate::cpu::scratch::STACK_BYTES;
 use crate::matrix::{MatRef, Scalar};
 
 /// The longest side of a product whose panels the stack can hold.
 pub const SMALL: usize = 64;
 /// The longest side that is too short to repay packing the factor that it reuses.
 pub const THIN: usize = 32;
+
+/// What a plan costs, in vector operations.
+const PLANNING: usize = 700;
+/// The same for leaving the plain form without one.
+const DETOUR: usize = 90;
 
 /// Which ways a matrix can be read a vector at a time.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -74,10 +79,10 @@ impl Form {
 }
 
 impl Geometry {
-    /// The operations for each vector of a transposing copy.
+    /// The operations of a transposing copy, by the vectors that it reads and writes.
     #[inline(always)]
-    fn transposing(&self) -> usize {
-        1 + 2 * self.lanes.ilog2() as usize
+    fn transposing(&self, rows: usize, cols: usize) -> usize {
+        100 + self.lanes.trailing_zeros().max(2) as usize * (rows * self.vectors(cols) + cols * self.vectors(rows))
     }
 }
 
@@ -104,54 +109,50 @@ impl Shape {
         self.a.along && self.b.along && is_few && geometry.padded(k) > m * n + 8
     }
 
+    /// Whether its dot products need no plan: all is near, and the stack holds a B that must be turned.
+    #[inline(always)]
+    pub fn has_direct_dots(&self, geometry: &Geometry) -> bool {
+        let column = geometry.padded(self.k) * geometry.bytes;
+        (self.m + self.n) * column <= 48 << 10 && (self.b.along || self.n * column <= STACK_BYTES)
+    }
+
     /// The cheapest form, given whether the plain one would need no plan. Only a thin product has a real choice.
     #[inline(always)]
     pub fn form(&self, geometry: &Geometry, is_plain_direct: bool) -> Form {
-        const PLANNING: usize = 300;
-        let mut best = Form { is_transposed: !self.c.down && self.c.along, ..Form::PLAIN };
-        if self.m.min(self.n) <= THIN {
-            let (plain, turned) = (self.tiles_cost(geometry), self.transposed());
-            let mut least = plain.saturating_sub(if is_plain_direct { PLANNING } else { 0 });
-            best = Form::PLAIN;
-            let mut consider = |cost, method, is_transposed| {
-                if cost < least {
-                    (least, best) = (cost, Form { method, is_transposed });
-                }
-            };
-            consider(self.dots_cost(geometry), Method::Dots, false);
-            consider(
-                turned.tiles_cost(geometry).saturating_sub(if is_plain_direct && turned.a.down {
-                    PLANNING * 2 / 3
-                } else {
-                    0
-                }),
-                Method::Tiles,
-                true,
-            );
-            consider(turned.dots_cost(geometry), Method::Dots, true);
+        if self.m.min(self.n) > THIN {
+            return Form { is_transposed: !self.c.down && self.c.along, ..Form::PLAIN };
         }
-        best
+        let (plain, turned) = (self, self.transposed());
+        let mut best = (plain.tiles_cost(geometry, is_plain_direct), Form::PLAIN);
+        let mut consider = |cost, method, is_transposed| {
+            if cost < best.0 {
+                best = (cost, Form { method, is_transposed });
+            }
+        };
+        consider(plain.dots_cost(geometry), Method::Dots, false);
+        consider(turned.tiles_cost(geometry, is_plain_direct && turned.a.down) + DETOUR, Method::Tiles, true);
+        consider(turned.dots_cost(geometry), Method::Dots, true);
+        best.1
     }
 
     /// In vector operations, of which a core does about two a cycle.
     #[inline(always)]
-    fn tiles_cost(&self, geometry: &Geometry) -> usize {
+    fn tiles_cost(&self, geometry: &Geometry, is_direct: bool) -> usize {
         let &Self { m, n, k, .. } = self;
         let vectors = geometry.vectors(m);
         // A step of k waits four cycles for the last, however little it does. A lone vector also waits for its loads.
         let columns = n * geometry.parts;
         let step =
-            if vectors == 1 { columns * 5 / 4 + if n > geometry.nr { 5 } else { 1 } } else { vectors * (columns + 1) };
+            if vectors == 1 { columns * 11 / 8 + if n > geometry.nr { 7 } else { 1 } } else { vectors * (columns + 1) };
         let sums = step.max(8) * k;
-        let packing = if self.a.down { 0 } else { 40 + geometry.transposing() * vectors * geometry.padded(k) };
-        let completing =
-            if self.b.is_half { 40 + geometry.transposing() * geometry.vectors(n) * geometry.padded(k) } else { 0 };
+        let packing = if self.a.down { 0 } else { geometry.transposing(m, k) };
+        let completing = if self.b.is_half { geometry.transposing(n, k) } else { 0 };
         let merging = match (self.c.down, self.is_triangle) {
             (true, _) => 0,
-            (false, false) => 100 + 6 * vectors * geometry.padded(n),
-            (false, true) => 100 + m * n * (2 + geometry.parts),
+            (false, false) => geometry.transposing(m, n),
+            (false, true) => m * n * (5 + geometry.parts),
         };
-        sums + packing + completing + 3 * vectors * n + merging
+        sums + packing + completing + 4 * vectors * n + merging + if is_direct { 0 } else { PLANNING }
     }
 
     #[inline(always)]
@@ -159,13 +160,16 @@ impl Shape {
         if !self.a.along || self.b.is_half {
             return usize::MAX;
         }
-        let (m, n, vectors) = (self.m.next_multiple_of(DOT_ROWS), self.n, geometry.vectors(self.k));
-        let sums = m * vectors * (n * geometry.parts * 9 / 8 + 1);
-        let packing = if self.b.along { 0 } else { 40 + geometry.transposing() * vectors * geometry.padded(n) };
-        // Many columns take more calls.
-        let work = sums + m * n * geometry.parts * if n > geometry.dot_columns { 10 } else { 8 };
+        let (m, columns) = (self.m.next_multiple_of(DOT_ROWS / 2), self.n * geometry.parts);
+        // In eighths: A is read again for each column of tiles, and B for each row of them.
+        let loads = m * columns.max(4) + m.next_multiple_of(DOT_ROWS) * self.n;
+        let packing = if self.b.along { 0 } else { geometry.transposing(self.n, self.k) };
+        // Many columns take more calls, and a triangle is written an element at a time.
+        let finishing = if self.n > geometry.dot_columns || self.is_triangle { 6 } else { 3 };
+        let work = geometry.vectors(self.k) * (m * columns + loads / 8) + m * columns * finishing;
         // These small tiles follow a diagonal much more closely than the others.
-        100 + packing + if self.is_triangle && n > DOT_ROWS { work * 3 / 4 } else { work }
+        let work = if self.is_triangle && self.n > DOT_ROWS { work * 2 / 3 } else { work };
+        work + packing + if self.has_direct_dots(geometry) { DETOUR } else { PLANNING }
     }
 
     /// Roughly the cycles that one core takes, arithmetic and traffic together.

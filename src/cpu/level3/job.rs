@@ -103,28 +103,31 @@ impl<'a, T: Scalar> Job<'a, T> {
     #[inline(always)]
     pub unsafe fn merge(&self, rows: &Range<usize>, cols: &Range<usize>, beta: T, term: impl Fn(usize, usize) -> T) {
         let c = self.c;
-        let is_hermitian = T::IS_COMPLEX && self.is_hermitian();
-        for j in cols.clone() {
-            let live = self.rows_meeting(rows, &(j..j + 1));
-            // A Hermitian diagonal is cleared before, when it could raise a flag, as well as after.
-            let has_diagonal = is_hermitian && live.contains(&j);
-            if has_diagonal {
-                // SAFETY: the caller's promise.
-                unsafe { self.clear_imaginary_part(j) };
+        let merge = || {
+            for j in cols.clone() {
+                let live = self.rows_meeting(rows, &(j..j + 1));
+                let (mut element, mut i) = (c.ptr_at(live.start, j).cast_mut(), live.start);
+                while i < live.end {
+                    // SAFETY: the caller's promise.
+                    unsafe { *element = plus_scaled(term(i - rows.start, j - cols.start), element, beta) };
+                    // Too short to repay the checks that vectorising would put before it.
+                    (element, i) = (opaque(element.wrapping_offset(c.row_stride())).cast_mut(), i + 1);
+                }
             }
-            let (mut element, mut i) = (c.ptr_at(live.start, j).cast_mut(), live.start);
-            while i < live.end {
-                let term = term(i - rows.start, j - cols.start);
-                // SAFETY: the caller's promise.
-                unsafe { *element = if beta == T::ZERO { term } else { term + scaled(*element, beta) } };
-                // Too short to repay the checks that vectorising would put before it.
-                (element, i) = (opaque(element.wrapping_offset(c.row_stride())).cast_mut(), i + 1);
-            }
-            if has_diagonal {
-                // SAFETY: the caller's promise.
-                unsafe { self.clear_imaginary_part(j) };
-            }
-        }
+        };
+        // SAFETY: the caller's promise.
+        unsafe { self.with_real_diagonal(rows, cols, merge) }
+    }
+
+    /// Runs `update` on a block. A Hermitian diagonal is cleared before, when it could raise a flag, as well as after.
+    #[inline(always)]
+    pub unsafe fn with_real_diagonal(&self, rows: &Range<usize>, cols: &Range<usize>, update: impl FnOnce()) {
+        let end = if T::IS_COMPLEX && self.is_hermitian() { rows.end.min(cols.end) } else { 0 };
+        // SAFETY: the caller's promise.
+        let clear = || (rows.start.max(cols.start)..end).for_each(|j| unsafe { self.clear_imaginary_part(j) });
+        clear();
+        update();
+        clear();
     }
 
     /// Of an element on the diagonal.
@@ -141,6 +144,13 @@ impl<'a, T: Scalar> Job<'a, T> {
 #[inline(always)]
 pub fn scaled<T: Scalar>(value: T, factor: T) -> T {
     if factor.im() == T::Real::ZERO { value.scale(factor.re()) } else { value * factor }
+}
+
+/// `term + β old`. The element must be readable, but is not read if β is zero.
+#[inline(always)]
+pub unsafe fn plus_scaled<T: Scalar>(term: T, old: *const T, beta: T) -> T {
+    // SAFETY: the caller's promise.
+    if beta == T::ZERO { term } else { term + scaled(unsafe { *old }, beta) }
 }
 
 /// Whether a Hermitian rank-2k update may multiply A by this α beforehand, since `α A Bᴴ + ᾱ B Aᴴ` is

@@ -2,7 +2,6 @@
 //!
 //! The thread count has no say in the form or in `kc`, which alone fix the order of each sum, and so the bits.
 
-use super::dots::STRIP;
 use super::factor::Panels;
 use super::form::{Method, SMALL, Shape, THIN};
 use super::kernels::{DOT_ROWS, Geometry, Lookahead};
@@ -81,12 +80,9 @@ impl Plan {
             Method::Dots => {
                 // A strip of A stays in L1 while the columns of B pass.
                 plan.kc = even_block(k, L1_BYTES / 2 / DOT_ROWS / geometry.bytes, geometry.lanes);
-                let tiles = if n <= geometry.dot_columns {
-                    STRIP
-                } else {
-                    L1_BYTES * 3 / 4 / DOT_ROWS / geometry.bytes / plan.kc
-                };
-                (plan.mc, plan.nc) = (STRIP.min(tiles * DOT_ROWS), n.min(SMALL));
+                let tiles = L1_BYTES * 3 / 4 / DOT_ROWS / geometry.bytes / plan.kc;
+                plan.mc = if n <= geometry.dot_columns { m } else { tiles.min(8) * DOT_ROWS };
+                plan.nc = n.min(SMALL);
                 plan.packs_b = !shape.b.along;
             }
         }

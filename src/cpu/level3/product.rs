@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::cell::Cell;
 use super::direct::{self, Direct};
 use super::factor::{Factor, Packing};
-use super::form::{Form, SMALL, Shape, THIN};
+use super::form::{Form, Method, SMALL, Shape, THIN};
 use super::job::{Job, is_absorbable, scaled};
 use super::kernels::{DOT_ROWS, Geometry, Kernels};
 use super::machine::l2_bytes;
@@ -46,6 +46,7 @@ pub unsafe fn run<T: Scalar>(job: &Job<'_, T>) {
                 Form::PLAIN if may_be_direct => Direct::new(job).run(),
                 Form::TURNED
                     if may_be_direct && !job.rank2 && job.a.half.or(job.b.half).is_none() && turned(job, kernels) => {}
+                Form { method: Method::Dots, is_transposed } if direct_dots(job, kernels, is_transposed) => {}
                 form => in_form(job, kernels, form, None, plan::team_size(shape.cycles(geometry))),
             },
         }
@@ -87,12 +88,26 @@ unsafe fn turned<T: Scalar>(job: &Job<'_, T>, kernels: &Kernels<T>) -> bool {
     is_possible
 }
 
+/// Computes a product, or its transpose, as dot products if that needs no plan. Returns whether it could.
+#[inline(always)]
+unsafe fn direct_dots<T: Scalar>(job: &Job<'_, T>, kernels: &Kernels<T>, is_transposed: bool) -> bool {
+    let job = if is_transposed { &job.transposed() } else { job };
+    let shape = Shape::of(job);
+    let (whole, is_possible) =
+        (Cell { job, kernels, rows: 0..shape.m, cols: 0..shape.n }, shape.has_direct_dots(&kernels.geometry));
+    if is_possible {
+        // SAFETY: the caller's promise.
+        unsafe { if shape.b.along { whole.by_dots_in_place() } else { whole.by_dots_on_stack() } }
+    }
+    is_possible
+}
+
 #[inline(always)]
 unsafe fn few_dots<T: Scalar>(job: &Job<'_, T>, kernels: &Kernels<T>) {
-    // Rows come in whole tiles, and columns singly.
-    let sums = |rows: usize, cols: usize| rows.next_multiple_of(DOT_ROWS) * cols;
+    // Rows come in pairs, and columns singly. Fewer columns take fewer calls.
+    let cost = |rows: usize, cols: usize| (rows.next_multiple_of(DOT_ROWS / 2) * cols, cols);
     let (m, n, _) = job.size();
-    let job = if sums(n, m) < sums(m, n) { &job.transposed() } else { job };
+    let job = if cost(n, m) < cost(m, n) { &job.transposed() } else { job };
     // SAFETY: the caller's promise.
     unsafe { Cell { job, kernels, rows: 0..job.c.rows(), cols: 0..job.c.cols() }.by_dots_in_place() }
 }

@@ -25,6 +25,35 @@ pub fn whole(length: usize, size: usize) -> usize {
     if length < 2 * size { usize::from(length >= size) } else { length / size }
 }
 
+/// Consecutive blocks of one size.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Run {
+    pub count: usize,
+    pub size: usize,
+}
+
+/// Blocks of `size`, of which `length` holds at least one, and perhaps a shorter one.
+#[inline(always)]
+pub fn full_runs(length: usize, size: usize) -> [Run; 2] {
+    let count = whole(length, size);
+    let rest = length - count * size;
+    [Run { count, size }, Run { count: usize::from(rest != 0), size: rest }]
+}
+
+/// The fewest blocks that cover `length` and do not pass `most`, with sizes that differ by one at most.
+#[inline(always)]
+pub fn even_runs(length: usize, most: usize) -> [Run; 2] {
+    let count = if length <= 2 * most { 1 + usize::from(length > most) } else { length.div_ceil(most) };
+    let (mut size, mut excess) = (most, count * most - length);
+    if count <= 2 {
+        (size, excess) = (size - (excess >> (count - 1)), excess & (count - 1));
+    }
+    while excess >= count {
+        (size, excess) = (size - 1, excess - count);
+    }
+    [Run { count: count - excess, size }, Run { count: excess, size: size - 1 }]
+}
+
 /// Part `index` of `range` cut into `parts` that are as equal as whole `unit`s allow.
 #[inline]
 pub fn part(range: &Range<usize>, unit: usize, parts: usize, index: usize) -> Range<usize> {

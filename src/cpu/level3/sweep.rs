@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::factor::Panels;
 use super::job::Job;
 use super::kernels::{Geometry, Kernels, Lookahead, Tiles};
-use super::split::{blocks, whole};
+use super::split::{Run, blocks, even_runs, full_runs, whole};
 use crate::matrix::{Scalar, Uplo};
 use crate::problem::Half;
 
@@ -98,12 +98,16 @@ impl<T: Scalar> Sweep<T> {
     #[inline(always)]
     pub unsafe fn run(&mut self, kernels: &Kernels<T>, direction: Direction) {
         let (is_one_row, is_one_column) = (self.rows <= kernels.geometry.mr, self.cols <= kernels.geometry.nr);
+        let goes_across = match is_one_column {
+            true => self.rows <= 4 * kernels.geometry.lanes && !self.is_b_packed,
+            false => is_one_row || direction == Direction::Across,
+        };
         // SAFETY: the caller's promise.
         unsafe {
             if is_one_row && is_one_column && self.tiles.diagonal == 0 {
                 (self.tiles.count, self.tiles.rows) = (1, self.rows);
                 kernels.tiles(self.rows, self.cols)(&self.tiles);
-            } else if self.tiles.half.is_none() && !is_one_column && (is_one_row || direction == Direction::Across) {
+            } else if self.tiles.half.is_none() && goes_across {
                 self.across(kernels);
             } else if self.tiles.half.is_none() && !self.is_b_packed && (is_one_column || !self.is_a_packed) {
                 self.columns(kernels);
@@ -135,26 +139,32 @@ impl<T: Scalar> Sweep<T> {
         unsafe { column(kernels, tiles, self.rows, self.cols) }
     }
 
+    /// A rectangle, in at most two calls for each row of tiles. A sliver of a tile waits for its own sums, so where the
+    /// factors lie in place the tiles are as equal as they can be.
     #[inline(never)]
     unsafe fn across(&mut self, kernels: &Kernels<T>) {
-        let (mr, nr, tiles) = (kernels.geometry.mr, kernels.geometry.nr, &mut self.tiles);
-        let (a_panel, b) = (std::mem::take(&mut tiles.a_next), tiles.b);
-        let count = whole(self.cols, nr);
-        let rest = self.cols - count * nr;
-        tiles.c_next = nr as isize * tiles.c_col;
+        let (&Geometry { mr, nr, lanes, .. }, tiles) = (&kernels.geometry, &mut self.tiles);
+        let (a_panel, b, b_panel) = (std::mem::take(&mut tiles.a_next), tiles.b, tiles.b_next);
+        let [first, second] = if self.is_b_packed { full_runs(self.cols, nr) } else { even_runs(self.cols, nr) };
+        let b_next = |run: Run| if self.is_b_packed { b_panel } else { run.size as isize * tiles.b_col };
+        let (b_nexts, c_col) = ([b_next(first), b_next(second)], tiles.c_col);
         while self.rows != 0 {
             let c = tiles.c;
-            (tiles.count, tiles.rows, tiles.b) = (count, self.rows.min(mr), b);
+            let is_sliver_next = !self.is_a_packed && self.rows > mr && self.rows <= 4 * lanes;
+            tiles.rows = if is_sliver_next { 2 * lanes } else { self.rows.min(mr) };
+            (tiles.count, tiles.b, tiles.b_next, tiles.c_next) =
+                (first.count, b, b_nexts[0], first.size as isize * c_col);
             // SAFETY: the caller's promise.
-            unsafe { kernels.tiles(tiles.rows, nr)(tiles) };
-            if rest != 0 {
-                (tiles.count, tiles.b) = (1, b.wrapping_offset(count as isize * tiles.b_next));
-                tiles.c = c.wrapping_offset(count as isize * tiles.c_next);
+            unsafe { kernels.tiles(tiles.rows, first.size)(tiles) };
+            if second.count != 0 {
+                tiles.b = b.wrapping_offset(first.count as isize * tiles.b_next);
+                tiles.c = c.wrapping_offset(first.count as isize * tiles.c_next);
+                (tiles.count, tiles.b_next, tiles.c_next) = (second.count, b_nexts[1], second.size as isize * c_col);
                 // SAFETY: the caller's promise.
-                unsafe { kernels.tiles(tiles.rows, rest)(tiles) };
+                unsafe { kernels.tiles(tiles.rows, second.size)(tiles) };
             }
-            (tiles.a, tiles.c) = (tiles.a.wrapping_offset(a_panel), c.wrapping_add(mr));
-            self.rows -= tiles.rows;
+            tiles.a = tiles.a.wrapping_offset(if self.is_a_packed { a_panel } else { tiles.rows as isize });
+            (tiles.c, self.rows) = (c.wrapping_add(tiles.rows), self.rows - tiles.rows);
         }
     }
 

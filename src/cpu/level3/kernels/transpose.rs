@@ -21,6 +21,9 @@ macro_rules! each_lane {
 }
 pub(super) use each_lane;
 
+/// The most columns of a matrix whose squares take less time than finding out their shape.
+const SLIVER: usize = 4;
+
 pub const fn lanes_within<V: Vector, T: Scalar>(most: usize) -> usize {
     let lanes = Geometry::of::<V, T>().lanes;
     if lanes < most { lanes } else { most }
@@ -39,11 +42,14 @@ fn add_scaled<V: Vector<Elem = T::Real>, T: Scalar>(value: V, old: V, beta: T) -
 pub unsafe fn transpose<V: Vector<Elem = T::Real>, T: Scalar>(t: &Transfer<T>) {
     /// Prefetches would only slow the copy of a source that spans no more.
     const NEAR_BYTES: usize = 64 << 10;
+    let lanes = const { Geometry::of::<V, T>().lanes };
     // SAFETY: the caller's promise.
     unsafe {
         if t.beta != T::ZERO {
             vectorised!(V, transpose_ragged::<V, T, true>(t));
-        } else if t.rows.min(t.cols).min(t.width) < const { Geometry::of::<V, T>().lanes } {
+        } else if t.cols < lanes.min(SLIVER + 1) && t.rows >= 2 * lanes && t.width.is_multiple_of(lanes) {
+            vectorised!(V, transpose_tall::<V, T>(t));
+        } else if t.rows.min(t.cols).min(t.width) < lanes {
             transpose_thin::<V, T>(t);
         } else if t.rows * t.source_stride.unsigned_abs() <= NEAR_BYTES / size_of::<T>() {
             vectorised!(V, transpose_whole::<V, T, false>(t));
@@ -153,6 +159,29 @@ unsafe fn transpose_strip<V: Vector<Elem = T::Real>, T: Scalar>(
             }
             let back = lanes - left;
             (source, target, left) = (source.sub(back), target.wrapping_offset(-(back as isize) * target_col), lanes);
+        }
+    }
+}
+
+/// For a [`SLIVER`] of columns, and panels of whole vectors.
+#[inline(always)]
+unsafe fn transpose_tall<V: Vector<Elem = T::Real>, T: Scalar>(t: &Transfer<T>) {
+    let (lanes, read) = (const { Geometry::of::<V, T>().lanes }, Some(first_elements::<V, T>(t.cols)));
+    let (mut source, mut panel, mut within, mut left) = (t.source, t.target, 0, t.rows);
+    let step = lanes as isize * t.source_stride;
+    // SAFETY: the caller's promise.
+    unsafe {
+        while left >= lanes {
+            left -= lanes;
+            let (to, ahead) = ((&mut panel.add(within), t.cols, None), if left == 0 { 0 } else { step });
+            square::<V, T, false, MAX_LANES, SLIVER>(t, (source, lanes, read), to, ahead);
+            (source, within) = (source.wrapping_offset(step), within + lanes);
+            if within == t.width {
+                (panel, within) = (panel.wrapping_add(t.target_panel), 0);
+            }
+        }
+        if left != 0 {
+            transpose_thin::<V, T>(&Transfer { rows: left, source, target: panel.add(within), width: lanes, ..*t });
         }
     }
 }
