@@ -7,7 +7,7 @@ use std::ops::Range;
 
 use crate::cpu::copies::team_for;
 use crate::cpu::level3::split::part;
-use crate::cpu::level3::{Kernels, Packing};
+use crate::cpu::level3::{Kernels, Packing, is_amd};
 use crate::cpu::scratch::{self, STACK_BYTES};
 use crate::matrix::{MatRef, Scalar, c32, c64};
 use crate::settings::Isa;
@@ -89,11 +89,11 @@ fn inner_axis(plane: &Plane) -> usize {
 fn square_tile(from: &Plane, to: &Plane, bytes: usize) -> [usize; 2] {
     let long = (RUN_BYTES / bytes).min(LONGEST);
     // Wide stripes are long runs anyway, so then the source gets the long side.
-    if to.axes[1].block() >= 4 && inner_axis(from) == 1 { [RUNS / 3 * 2, long] } else { [long, RUNS] }
+    if to.axes[1].block() >= 4 && inner_axis(from) == 1 { [RUNS / 3, long] } else { [long, RUNS] }
 }
 
-/// The sides of a small tile with few of the source's stripes. Server cores read at their best from no more than their
-/// prefetcher follows, and stream short runs of whole lines as fast as long ones.
+/// The sides of a small tile with few of the source's stripes. Intel's server cores read at their best from no more
+/// than their prefetcher follows, and stream short runs of whole lines as fast as long ones.
 fn flat_tile(from: &Plane, to: &Plane, bytes: usize) -> [usize; 2] {
     const STREAMS: usize = 16;
     let inner = inner_axis(from);
@@ -113,8 +113,9 @@ impl Tiles {
         let [from, to] = [job.from, job.to].map(|plane| if is_turned { plane.transposed() } else { plane });
         let (bytes, sizes) = (job.element_bytes, to.sizes());
         let usual = match simd::isa() {
-            Isa::Avx512 | Isa::Portable => flat_tile(&from, &to, bytes),
             Isa::Avx2 => square_tile(&from, &to, bytes),
+            Isa::Avx512 if is_amd() => square_tile(&from, &to, bytes),
+            Isa::Avx512 | Isa::Portable => flat_tile(&from, &to, bytes),
         };
         let sides = [0, 1].map(|axis| {
             // A thin matrix has longer tiles.

@@ -3,6 +3,8 @@
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
 
+use once_cell::race::OnceBool;
+
 use crate::matrix::Precision;
 use crate::settings::Isa;
 use crate::simd;
@@ -17,6 +19,19 @@ pub fn l2_bytes() -> usize {
         BYTES.store(if reported > 0 { (reported as usize).clamp(256 << 10, 2 << 20) } else { 512 << 10 }, Relaxed);
     }
     BYTES.load(Relaxed)
+}
+
+/// Whether the processor is AMD's. The answer is kept, since in a virtual machine it takes microseconds.
+pub fn is_amd() -> bool {
+    static IS_AMD: OnceBool = OnceBool::new();
+    IS_AMD.get_or_init(|| {
+        #[cfg(target_arch = "x86_64")]
+        #[allow(unused_unsafe, reason = "older compilers need it")]
+        // SAFETY: every x86-64 has the instruction. Its vendor is "AuthenticAMD".
+        return unsafe { std::arch::x86_64::__cpuid(0) }.ebx.to_le_bytes() == *b"Auth";
+        #[cfg(not(target_arch = "x86_64"))]
+        false
+    })
 }
 
 /// Roughly how many real operations a second one core does in a large product, at a typical server's clock.

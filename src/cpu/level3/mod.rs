@@ -32,6 +32,7 @@ use factor::Factor;
 pub(super) use factor::Packing;
 use job::Job;
 pub(super) use kernels::Kernels;
+pub(super) use machine::is_amd;
 pub use machine::peak_flops;
 use prepacked::Columns;
 pub use prepacked::PackedPanels;
