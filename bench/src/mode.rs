@@ -142,20 +142,18 @@ pub fn cpu_peers(options: &Options) -> Vec<Contender> {
     let directory = options.peers.clone().or_else(|| options.peer.is_empty().then(PathBuf::new));
     let usual = directory.into_iter().flat_map(|directory| {
         let peer = |name, file| Contender::new(name, directory.join(file));
-        [
-            told_avx512(peer("openblas", "libopenblas.so.0"), "OPENBLAS_CORETYPE", "SkylakeX"),
-            told_avx512(peer("blis", "libblis.so.4"), "BLIS_ARCH_TYPE", "skx"),
-            peer("mkl", "libmkl_rt.so"),
-        ]
+        [peer("openblas", "libopenblas.so.0"), peer("blis", "libblis.so.4"), peer("mkl", "libmkl_rt.so")]
     });
-    usual.chain(options.peer.iter().cloned()).collect()
+    usual.chain(options.peer.iter().cloned()).map(at_its_best).collect()
 }
 
-/// On a CPU that they do not know, peers fall back to narrower code, which would flatter tileblas.
-fn told_avx512(peer: Contender, variable: &str, kernels: &str) -> Contender {
+/// On a CPU that they do not know, OpenBLAS and BLIS fall back to narrower code, which would flatter tileblas.
+fn at_its_best(mut peer: Contender) -> Contender {
     #[cfg(target_arch = "x86_64")]
-    if is_x86_feature_detected!("avx512bw") && std::env::var_os(variable).is_none() {
-        return peer.with(variable, kernels);
+    for (variable, kernels) in [("OPENBLAS_CORETYPE", "SkylakeX"), ("BLIS_ARCH_TYPE", "skx")] {
+        if is_x86_feature_detected!("avx512bw") && std::env::var_os(variable).is_none() {
+            peer = peer.with(variable, kernels);
+        }
     }
     peer
 }

@@ -12,6 +12,8 @@ use crate::problem::{Kind, Shape};
 /// to speed. The best call counts.
 const SAMPLES: u32 = 3;
 const SAMPLED_SECONDS: f64 = 8e-3;
+/// That is a turn. One can meet a noisy moment, so the runner-up gets one each time the winner's reach one of these.
+const TRIALS: [f64; 3] = [1.0, 8.0, 64.0];
 /// The runner-up is timed if it is expected within this factor.
 const CLOSE: f64 = 2.0;
 /// Two calls in a row that are this much slower than the best show that others are using the side.
@@ -71,8 +73,12 @@ impl Observed {
         (self.samples, self.seconds, self.was_slow) = (self.samples.saturating_add(1), self.seconds + seconds, is_slow);
     }
 
+    fn turns(self) -> f64 {
+        (f64::from(self.samples) / f64::from(SAMPLES)).min(self.seconds / SAMPLED_SECONDS)
+    }
+
     fn is_settled(self) -> bool {
-        self.samples >= SAMPLES && self.seconds >= SAMPLED_SECONDS
+        self.turns() >= 1.0
     }
 }
 
@@ -115,10 +121,10 @@ impl History {
         let [cpu, gpu] = self.expected(class, modelled);
         let expected = [cpu, gpu + queue];
         let (winner, runner_up) = if expected[1] < cpu { (Side::Gpu, Side::Cpu) } else { (Side::Cpu, Side::Gpu) };
-        let settled = self.observed(class).map(Observed::is_settled);
+        let turns = self.observed(class).map(Observed::turns);
+        let owed = TRIALS.iter().filter(|&&after| turns[winner as usize] >= after).count();
         let trial = queue == 0.0
-            && settled[winner as usize]
-            && !settled[runner_up as usize]
+            && turns[runner_up as usize] < owed as f64
             && expected[runner_up as usize] < CLOSE * expected[winner as usize];
         Choice { side: if trial { runner_up } else { winner }, expected, trial }
     }
@@ -162,6 +168,20 @@ mod tests {
             assert_eq!(sides([1e-3, 1.5e-3], [1e-3, 0.8e-3], cold)[20..], [Side::Gpu; 20], "{cold}");
             assert_eq!(sides([1.5e-3, 1e-3], [0.9e-3, 1e-3], cold)[20..], [Side::Cpu; 20], "{cold}");
         }
+    }
+
+    #[test]
+    fn a_noisy_trial_is_repeated_but_not_for_ever() {
+        let class = Class::of(Shape { precision: Precision::D, kind: Kind::General, m: 500, n: 500, k: 500 }.into(), 8);
+        let (mut history, modelled) = (History::default(), [1.2e-3, 1e-3]);
+        let call = |number| {
+            let (side, cpu) = (history.choose(class, modelled, 0.0).side, if number < 30 { 1.5e-3 } else { 0.7e-3 });
+            history.record(class, side, modelled[side as usize], [cpu, 1e-3][side as usize]);
+            side
+        };
+        let sides: Vec<Side> = (0..3000).map(call).collect();
+        assert_eq!(sides[30..60], [Side::Gpu; 30]);
+        assert_eq!(sides[100..], [Side::Cpu; 2900]);
     }
 
     #[test]

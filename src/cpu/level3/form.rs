@@ -112,8 +112,9 @@ impl Shape {
     /// Whether its dot products need no plan: all is near, and the stack holds a B that must be turned.
     #[inline(always)]
     pub fn has_direct_dots(&self, geometry: &Geometry) -> bool {
+        const NEAR_BYTES: usize = 48 << 10;
         let column = geometry.padded(self.k) * geometry.bytes;
-        (self.m + self.n) * column <= 48 << 10 && (self.b.along || self.n * column <= STACK_BYTES)
+        (self.m + self.n) * column <= NEAR_BYTES && (self.b.along || self.n * column <= STACK_BYTES)
     }
 
     /// The cheapest form, given whether the plain one would need no plan. Only a thin product has a real choice.

@@ -21,7 +21,7 @@ macro_rules! each_lane {
 }
 pub(super) use each_lane;
 
-/// The most columns of a matrix whose squares take less time than finding out their shape.
+/// Up to this many columns, the general loop would spend longer on each square's masks and class than on moving it.
 const SLIVER: usize = 4;
 
 pub const fn lanes_within<V: Vector, T: Scalar>(most: usize) -> usize {
