@@ -5,6 +5,7 @@
 use num_traits::Float;
 
 use super::abs1;
+use super::walks::FAR_BYTES;
 use crate::cpu::lanes::{AHEAD_BYTES, Comb, Strided, misalignment, ones, parts, span};
 use crate::matrix::Scalar;
 use crate::simd::entries::entries;
@@ -12,8 +13,6 @@ use crate::simd::{Vector, inlined, prefetch};
 
 /// Vectors between two looks at whether the maximum has grown.
 const GROUP: usize = 8;
-/// From this span a vector may come from memory, which the hardware does not prefetch for masked loads.
-const FAR_BYTES: usize = 4 << 20;
 
 entries! {
     /// The first index at which `|re| + |im|` is greatest, passing over NaN. `len > 0` elements must be readable.
@@ -125,6 +124,7 @@ unsafe fn lane_of_greatest<T: Scalar, V: Vector<Elem = T::Real>, const IS_SOLID:
     while at + GROUP * comb.advance < span {
         let mut maxima = [greatest; 2];
         for i in 0..GROUP {
+            // The hardware does not prefetch for masked loads.
             if !IS_SOLID && span >= FAR_BYTES / size_of::<T::Real>() {
                 prefetch(x.wrapping_add(at + i * comb.advance).wrapping_byte_add(2 * AHEAD_BYTES));
             }
