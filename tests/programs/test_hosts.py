@@ -64,7 +64,8 @@ def test_octave(tmp_path: Path) -> None:
 
 
 def test_ranks_share_the_cores() -> None:
-    output = run([*mpirun(2), "sh", "-c", f"{COMMAND} info --json | tr -d '\\n'; echo"])
+    # One write for each line, or the ranks' output could interleave.
+    output = run([*mpirun(2), "sh", "-c", f"echo \"$({COMMAND} info --json | tr -d '\\n')\""])
     threads = [json.loads(line)["threads"] for line in output.splitlines()]
     assert len(threads) == 2 and sum(threads) <= max(2, os.cpu_count() or 1)
 
