@@ -56,7 +56,9 @@ SCENARIO(scratch_is_bounded) {
     // Each dimension in turn is so long that a packed copy of an operand would take 150 MB. Then all are long.
     constexpr int side = 192, length = 100000;
     std::vector<double> a(side * length, 1), c(side * length, 1);
-    const long before = process_status("VmHWM");
+    // The library's code is paged in meanwhile, by a megabyte or two as the page cache has it.
+    const auto peak = [] { return process_status("VmHWM") - process_status("RssFile"); };
+    const long before = peak();
     const std::tuple<int, int, int> shapes[] = {
         {length, side, side}, {side, length, side}, {side, side, length}, {4000, 4000, 1200}};
     for (const auto &[m, n, k] : shapes) {
@@ -65,5 +67,5 @@ SCENARIO(scratch_is_bounded) {
     }
     // One thread stays under 16 MiB. A team has a second buffer for B, and each further member a block of A.
     const int threads = tileblas_get_num_threads();
-    REQUIRE(process_status("VmHWM") - before < (threads == 1 ? 16 : 16 + 2 * threads + 1) << 10);
+    REQUIRE(peak() - before < (threads == 1 ? 16 : 16 + 2 * threads + 1) << 10);
 }
