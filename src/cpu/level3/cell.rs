@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use super::factor::Panels;
 use super::form::Method;
-use super::job::Job;
-use super::kernels::{Kernels, Transfer};
+use super::job::{Job, plus_scaled};
+use super::kernels::{Kernels, Transfer, opaque};
 use super::plan::Plan;
 use super::split::blocks;
 use super::sweep::Sweep;
@@ -90,7 +90,7 @@ impl<T: Scalar> Cell<'_, T> {
         let &Self { job, ref rows, ref cols, kernels } = self;
         if job.half.is_some() || job.c.col_stride() != 1 {
             // SAFETY: the caller's promise.
-            return unsafe { job.merge(rows, cols, job.beta, |i, j| *buffer.add(i + j * ld)) };
+            return unsafe { job.with_real_diagonal(rows, cols, || self.merge_singly(buffer, ld)) };
         }
         let transfer = Transfer {
             rows: cols.len(),
@@ -106,6 +106,22 @@ impl<T: Scalar> Cell<'_, T> {
         };
         // SAFETY: the caller's promise.
         unsafe { (kernels.transpose)(&transfer) }
+    }
+
+    /// The same, one element at a time.
+    #[inline(always)]
+    unsafe fn merge_singly(&self, buffer: *const T, ld: usize) {
+        let (&Self { job, ref rows, ref cols, .. }, &Job { c, beta, .. }) = (self, self.job);
+        for j in cols.clone() {
+            let live = job.rows_meeting(rows, &(j..j + 1));
+            let (mut element, mut i) = (c.ptr_at(live.start, j).cast_mut(), live.start);
+            while i < live.end {
+                // SAFETY: the caller's promise.
+                unsafe { *element = plus_scaled(*buffer.add(i - rows.start + (j - cols.start) * ld), element, beta) };
+                // Too short to repay the checks that vectorising would put before it.
+                (element, i) = (opaque(element.wrapping_offset(c.row_stride())).cast_mut(), i + 1);
+            }
+        }
     }
 
     /// The whole sum over k, for a cell of at most `mc` by `nc`. Returns whether that took in a second term too.

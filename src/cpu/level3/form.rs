@@ -109,6 +109,13 @@ impl Shape {
         self.a.along && self.b.along && is_few && geometry.padded(k) > m * n + 8
     }
 
+    /// Whether the transpose takes fewer dot products, or as many in fewer calls. Rows come in pairs, columns singly.
+    #[inline(always)]
+    pub fn has_fewer_dots_turned(&self) -> bool {
+        let cost = |rows: usize, cols: usize| (rows.next_multiple_of(DOT_ROWS / 2) * cols, cols);
+        cost(self.n, self.m) < cost(self.m, self.n)
+    }
+
     /// Whether its dot products need no plan: all is near, and the stack holds a B that must be turned.
     #[inline(always)]
     pub fn has_direct_dots(&self, geometry: &Geometry) -> bool {

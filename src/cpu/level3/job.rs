@@ -3,7 +3,6 @@
 use std::ops::Range;
 
 use super::factor::Factor;
-use super::kernels::opaque;
 use crate::cpu::level1::abs1;
 use crate::matrix::{MatRef, Scalar, Uplo};
 use crate::problem::{Half, Symmetry};
@@ -97,26 +96,6 @@ impl<'a, T: Scalar> Job<'a, T> {
             Some(Uplo::Lower) => rows.start.max(cols.start)..rows.end,
             Some(Uplo::Upper) => rows.start..rows.end.min(cols.end),
         }
-    }
-
-    /// `C ← term + β C` on a block, one element at a time. `term` counts from the block's corner.
-    #[inline(always)]
-    pub unsafe fn merge(&self, rows: &Range<usize>, cols: &Range<usize>, beta: T, term: impl Fn(usize, usize) -> T) {
-        let c = self.c;
-        let merge = || {
-            for j in cols.clone() {
-                let live = self.rows_meeting(rows, &(j..j + 1));
-                let (mut element, mut i) = (c.ptr_at(live.start, j).cast_mut(), live.start);
-                while i < live.end {
-                    // SAFETY: the caller's promise.
-                    unsafe { *element = plus_scaled(term(i - rows.start, j - cols.start), element, beta) };
-                    // Too short to repay the checks that vectorising would put before it.
-                    (element, i) = (opaque(element.wrapping_offset(c.row_stride())).cast_mut(), i + 1);
-                }
-            }
-        };
-        // SAFETY: the caller's promise.
-        unsafe { self.with_real_diagonal(rows, cols, merge) }
     }
 
     /// Runs `update` on a block. A Hermitian diagonal is cleared before, when it could raise a flag, as well as after.

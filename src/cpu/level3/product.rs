@@ -7,7 +7,7 @@ use super::direct::{self, Direct};
 use super::factor::{Factor, Packing};
 use super::form::{Form, Method, SMALL, Shape, THIN};
 use super::job::{Job, is_absorbable, scaled};
-use super::kernels::{DOT_ROWS, Geometry, Kernels};
+use super::kernels::{Geometry, Kernels};
 use super::machine::l2_bytes;
 use super::plan::{self, Plan};
 use super::shared;
@@ -35,7 +35,7 @@ pub unsafe fn run<T: Scalar>(job: &Job<'_, T>) {
             (Some(half), _) if n <= THIN && k > 2 * SMALL => by_bands(job, half, geometry),
             (_, Some(half)) if m <= THIN && k > 2 * SMALL => by_bands(&job.transposed(), half, geometry),
             _ if may_be_direct && shape.a.down && m >= geometry.lanes => Direct::new(job).run(),
-            _ if shape.is_few_dots(geometry) => few_dots(job, kernels),
+            _ if shape.is_few_dots(geometry) && direct_dots(job, kernels, shape.has_fewer_dots_turned()) => {}
             _ if job.rank2 && k <= THIN && n > SMALL && as_one_pass(job, kernels) => {}
             // One plan serves both terms, unless their factors are stored differently.
             _ if job.rank2 && (shape.a.down, shape.a.along) != (shape.b.down, shape.b.along) => {
@@ -100,16 +100,6 @@ unsafe fn direct_dots<T: Scalar>(job: &Job<'_, T>, kernels: &Kernels<T>, is_tran
         unsafe { if shape.b.along { whole.by_dots_in_place() } else { whole.by_dots_on_stack() } }
     }
     is_possible
-}
-
-#[inline(always)]
-unsafe fn few_dots<T: Scalar>(job: &Job<'_, T>, kernels: &Kernels<T>) {
-    // Rows come in pairs, and columns singly. Fewer columns take fewer calls.
-    let cost = |rows: usize, cols: usize| (rows.next_multiple_of(DOT_ROWS / 2) * cols, cols);
-    let (m, n, _) = job.size();
-    let job = if cost(n, m) < cost(m, n) { &job.transposed() } else { job };
-    // SAFETY: the caller's promise.
-    unsafe { Cell { job, kernels, rows: 0..job.c.rows(), cols: 0..job.c.cols() }.by_dots_in_place() }
 }
 
 /// `C ← β C`

@@ -45,6 +45,7 @@ pub fn full_runs(length: usize, size: usize) -> [Run; 2] {
 pub fn even_runs(length: usize, most: usize) -> [Run; 2] {
     let count = if length <= 2 * most { 1 + usize::from(length > most) } else { length.div_ceil(most) };
     let (mut size, mut excess) = (most, count * most - length);
+    // The loop would get there too, a step at a time.
     if count <= 2 {
         (size, excess) = (size - (excess >> (count - 1)), excess & (count - 1));
     }
