@@ -148,14 +148,17 @@ pub fn unrolled<const MOST: usize>(count: usize, mut visit: impl FnMut(usize)) {
 
 /// Adds up the lanes of each of `count` vectors. The sums replace every `LANES`-th vector, repeated if they are fewer.
 #[inline(always)]
-pub fn add_lanes<V: Vector>(mut vectors: [V; 8], count: usize) -> [V; 8] {
+pub fn add_lanes<V: Vector, const N: usize>(mut vectors: [V; N], count: usize) -> [V; N] {
+    const { assert!(N <= 16) };
     // The far exchanges are the slowest, and come when the fewest vectors are left.
     let mut round = inlined!(|width: usize| {
-        for i in 0..count {
-            if width < V::LANES && i % (2 * width) == 0 {
-                let (evens, odds) = vectors[i].exchange(vectors[if width < count { i + width } else { i }], width);
-                vectors[i] = evens.add(odds);
-            }
+        let add_pair = inlined!(|pair: usize| {
+            let i = 2 * width * pair;
+            let (evens, odds) = vectors[i].exchange(vectors[if i + width < count { i + width } else { i }], width);
+            vectors[i] = evens.add(odds);
+        });
+        if width < V::LANES {
+            unrolled::<8>(count.div_ceil(2 * width), add_pair);
         }
     });
     round(1);

@@ -6,7 +6,7 @@ use super::cell::Cell;
 use super::factor::{Packing, Panels};
 use super::kernels::{DOT_ROWS, Dots};
 use super::plan::{Plan, Reach};
-use super::split::blocks;
+use super::split::{blocks, even_runs};
 use crate::cpu::scratch::Stack;
 use crate::matrix::Scalar;
 
@@ -77,8 +77,8 @@ impl<T: Scalar> Cell<'_, T> {
         let &Self { job, kernels, .. } = self;
         let (a, c) = (&job.a.view, &job.c);
         // A last column on its own would wait for its loads.
-        let most = kernels.geometry.dot_columns;
-        for cols in blocks(self.cols.clone(), if self.cols.len() == most + 1 { most / 2 + 1 } else { most }) {
+        let [widest, _] = even_runs(self.cols.len(), kernels.geometry.dot_columns);
+        for cols in blocks(self.cols.clone(), widest.size) {
             let rows = job.rows_meeting(&self.rows, &cols);
             if rows.is_empty() {
                 continue;

@@ -3,6 +3,7 @@
 use std::mem::MaybeUninit;
 
 use super::{Geometry, MAX_DOT_COLUMNS, first_elements, load, opaque, reread, signs, unroll, vectorised};
+use crate::cpu::lanes::add_lanes;
 use crate::cpu::level3::job::plus_scaled;
 use crate::matrix::{Scalar, Uplo};
 use crate::simd::{MAX_LANES, Vector, inlined, prefetch};
@@ -136,8 +137,7 @@ unsafe fn add<V: Vector<Elem = T::Real>, T: Scalar, const MR: usize, const NR: u
     }
 }
 
-/// Writes `α A B` by rows or by columns, in whole vectors. It adds up the lanes of all the sums together, by a
-/// transpose that halves the number of vectors in each round.
+/// Writes `α A B` by rows or by columns, in whole vectors.
 #[inline(always)]
 unsafe fn fold<V: Vector<Elem = T::Real>, T: Scalar, const MR: usize, const NR: usize, const BY_COLUMNS: bool>(
     sums: &Sums<V>,
@@ -152,18 +152,12 @@ unsafe fn fold<V: Vector<Elem = T::Real>, T: Scalar, const MR: usize, const NR: 
         let place = if BY_COLUMNS { (real / parts * MR + i) * parts + real % parts } else { i * columns + real };
         all[place] = if T::IS_COMPLEX { sum.flip_signs(part_signs[real % 2]) } else { sum };
     }));
-    let mut count = MR * columns;
-    unroll!(round in [0 1 2 3], V::LANES.ilog2() => {
-        unroll!(pair in 0..MAX_LANES / 2 => if 2 * pair < count {
-            let (evens, odds) = all[2 * pair].exchange(all[(2 * pair + 1).min(count - 1)], 1 << round);
-            all[pair] = evens.add(odds);
-        });
-        count = count.div_ceil(2);
-    });
+    let all = add_lanes(all, MR * columns);
     let (re, im) = (V::splat(d.alpha.re()), V::splat(d.alpha.im()));
-    unroll!(v in 0..MAX_LANES / 2 => if v < count {
+    unroll!(v in 0..(MR * NR * T::PRECISION.parts()).div_ceil(V::LANES) => {
+        let sums = all[v * V::LANES];
         // A real α scales each part alone, so that an infinite part meets no zero.
-        let term = if d.alpha.im() == T::Real::ZERO { all[v].mul(re) } else { all[v].mul_complex(re, im) };
+        let term = if d.alpha.im() == T::Real::ZERO { sums.mul(re) } else { sums.mul_complex(re, im) };
         // SAFETY: the caller's promise of room.
         unsafe { term.store(terms.add(v * V::LANES)) }
     });
