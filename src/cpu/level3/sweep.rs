@@ -8,6 +8,7 @@ use super::kernels::{Geometry, Kernels, Lookahead, Tiles};
 use super::split::{Run, blocks, even_runs, full_runs, whole};
 use crate::matrix::{Scalar, Uplo};
 use crate::problem::Half;
+use crate::simd::inlined;
 
 /// Which way a sweep takes its tiles.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -107,6 +108,8 @@ impl<T: Scalar> Sweep<T> {
             if is_one_row && is_one_column && self.tiles.diagonal == 0 {
                 (self.tiles.count, self.tiles.rows) = (1, self.rows);
                 kernels.tiles(self.rows, self.cols)(&self.tiles);
+            } else if self.tiles.half.is_none() && is_one_row && goes_across {
+                self.row(kernels, self.rows);
             } else if self.tiles.half.is_none() && goes_across {
                 self.across(kernels);
             } else if self.tiles.half.is_none() && !self.is_b_packed && (is_one_column || !self.is_a_packed) {
@@ -139,32 +142,47 @@ impl<T: Scalar> Sweep<T> {
         unsafe { column(kernels, tiles, self.rows, self.cols) }
     }
 
-    /// A rectangle, in at most two calls for each row of tiles. A sliver of a tile waits for its own sums, so where the
-    /// factors lie in place the tiles are as equal as they can be.
+    /// A rectangle, row by row. A sliver of a tile waits for its own sums, so where the factors lie in place the tiles
+    /// are as equal as they can be.
     #[inline(never)]
     unsafe fn across(&mut self, kernels: &Kernels<T>) {
-        let (&Geometry { mr, nr, lanes, .. }, tiles) = (&kernels.geometry, &mut self.tiles);
-        let (a_panel, b, b_panel) = (std::mem::take(&mut tiles.a_next), tiles.b, tiles.b_next);
-        let [first, second] = if self.is_b_packed { full_runs(self.cols, nr) } else { even_runs(self.cols, nr) };
-        let b_next = |run: Run| if self.is_b_packed { b_panel } else { run.size as isize * tiles.b_col };
-        let (b_nexts, c_col) = ([b_next(first), b_next(second)], tiles.c_col);
-        while self.rows != 0 {
-            let c = tiles.c;
+        let &Geometry { mr, lanes, .. } = &kernels.geometry;
+        let Tiles { a_next: a_panel, b, .. } = self.tiles;
+        loop {
             let is_sliver_next = !self.is_a_packed && self.rows > mr && self.rows <= 4 * lanes;
-            tiles.rows = if is_sliver_next { 2 * lanes } else { self.rows.min(mr) };
-            (tiles.count, tiles.b, tiles.b_next, tiles.c_next) =
-                (first.count, b, b_nexts[0], first.size as isize * c_col);
+            let (rows, c) = (if is_sliver_next { 2 * lanes } else { self.rows.min(mr) }, self.tiles.c);
             // SAFETY: the caller's promise.
-            unsafe { kernels.tiles(tiles.rows, first.size)(tiles) };
-            if second.count != 0 {
-                tiles.b = b.wrapping_offset(first.count as isize * tiles.b_next);
-                tiles.c = c.wrapping_offset(first.count as isize * tiles.c_next);
-                (tiles.count, tiles.b_next, tiles.c_next) = (second.count, b_nexts[1], second.size as isize * c_col);
-                // SAFETY: the caller's promise.
-                unsafe { kernels.tiles(tiles.rows, second.size)(tiles) };
+            unsafe { self.row(kernels, rows) };
+            self.rows -= rows;
+            if self.rows == 0 {
+                return;
             }
-            tiles.a = tiles.a.wrapping_offset(if self.is_a_packed { a_panel } else { tiles.rows as isize });
-            (tiles.c, self.rows) = (c.wrapping_add(tiles.rows), self.rows - tiles.rows);
+            let tiles = &mut self.tiles;
+            tiles.a = tiles.a.wrapping_offset(if self.is_a_packed { a_panel } else { rows as isize });
+            (tiles.b, tiles.c) = (b, c.wrapping_add(rows));
+        }
+    }
+
+    /// One row of tiles, in at most two calls.
+    #[inline(never)]
+    unsafe fn row(&mut self, kernels: &Kernels<T>, rows: usize) {
+        let (nr, by_columns) = (kernels.geometry.nr, kernels.tiles_of_height(rows));
+        let [first, second] = if self.is_b_packed { full_runs(self.cols, nr) } else { even_runs(self.cols, nr) };
+        (self.tiles.rows, self.tiles.a_next) = (rows, 0);
+        let (is_b_packed, tiles) = (self.is_b_packed, &mut self.tiles);
+        let compute = inlined!(|tiles: &mut Tiles<T>, run: Run| {
+            (tiles.count, tiles.c_next) = (run.count, run.size as isize * tiles.c_col);
+            if !is_b_packed {
+                tiles.b_next = run.size as isize * tiles.b_col;
+            }
+            // SAFETY: the caller's promise.
+            unsafe { by_columns[run.size - 1](tiles) }
+        });
+        compute(tiles, first);
+        if second.count != 0 {
+            tiles.b = tiles.b.wrapping_offset(tiles.count as isize * tiles.b_next);
+            tiles.c = tiles.c.wrapping_offset(tiles.count as isize * tiles.c_next);
+            compute(tiles, second);
         }
     }
 

@@ -155,7 +155,13 @@ impl<T: Scalar> Kernels<T> {
     /// The kernel for tiles of this size, which is neither empty nor more than full.
     #[inline(always)]
     pub fn tiles(&self, rows: usize, cols: usize) -> Entry<Tiles<T>> {
-        self.tiles[self.geometry.vectors(rows) - 1][cols - 1]
+        self.tiles_of_height(rows)[cols - 1]
+    }
+
+    /// The same for each number of columns less one.
+    #[inline(always)]
+    pub fn tiles_of_height(&self, rows: usize) -> &[Entry<Tiles<T>>; MAX_COLUMNS] {
+        &self.tiles[self.geometry.vectors(rows) - 1]
     }
 }
 
