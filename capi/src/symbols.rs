@@ -238,6 +238,7 @@ macro_rules! either_convention {
 
             use super::*;
             use crate::displaced::Naming;
+            use crate::displaced::complex_result::{Returned, Site};
 
             /// Passes the return address on as a seventh argument.
             #[unsafe(naked)]
@@ -259,19 +260,37 @@ macro_rules! either_convention {
             const NAME: &str = concat!(stringify!($name), $suffix, "\0");
 
             type Word = *mut c_void;
+            type Output = <element!($p) as Returned>::Registers;
 
-            unsafe extern "C" fn dot(a: Word, b: Word, c: Word, d: Word, e: Word, f: Word, site: Word) -> element!($p) {
-                // SAFETY: `entry` passed the return address.
-                let is_hidden = unsafe { crate::displaced::complex_result::is_hidden(NAME, site) };
-                let [n, x, incx, y, incy] = if is_hidden { [b, c, d, e, f] } else { [a, b, c, d, e] };
+            /// Both ways out are jumps, so the usual one saves no registers here.
+            unsafe extern "C" fn dot(a: Word, b: Word, c: Word, d: Word, e: Word, f: Word, site: Word) -> Output {
+                // SAFETY: `entry` passed the return address, and the caller follows one of the conventions.
+                unsafe {
+                    match Site::new(NAME, site).is_known_plain() {
+                        true => plain(a, b, c, d, e),
+                        false => any(a, b, c, d, e, f, site),
+                    }
+                }
+            }
+
+            #[inline(never)]
+            unsafe extern "C" fn plain(n: Word, x: Word, incx: Word, y: Word, incy: Word) -> Output {
                 let [n, incx, incy] = [n, incx, incy].map(|integer| integer as *const c_int);
                 let (x, y) = (x.cast_const(), y.cast_const());
-                let value = enter!(@ run Fortran $naming $p () (n, x, incx, y, incy) Naming::$naming.width());
-                if is_hidden {
-                    // SAFETY: the hidden argument is room for the result.
-                    unsafe { a.cast::<element!($p)>().write(value) }
+                enter!(@ run Fortran $naming $p () (n, x, incx, y, incy) Naming::$naming.width()).in_registers()
+            }
+
+            #[inline(never)]
+            unsafe extern "C" fn any(a: Word, b: Word, c: Word, d: Word, e: Word, f: Word, site: Word) -> Output {
+                // SAFETY: as in `dot`. A hidden argument is room for the result.
+                unsafe {
+                    if !Site::new(NAME, site).is_hidden() {
+                        return plain(a, b, c, d, e);
+                    }
+                    let value = plain(b, c, d, e, f);
+                    a.cast::<Output>().write_unaligned(value);
+                    value
                 }
-                value
             }
         }
     };
