@@ -6,7 +6,7 @@ use std::ops::Range;
 
 use super::panels::{self, Mirror};
 use super::signs::Conjugation;
-use super::tiles::{self, GRAIN, Side, Tile, Wave, overlap};
+use super::tiles::{self, COLUMN_GRAIN, GRAIN, Side, Tile, Wave, overlap};
 use super::{diagonals, strips, tiny, triangles};
 use crate::cpu::lanes::{Factor, Strided};
 use crate::cpu::level1::map;
@@ -137,10 +137,10 @@ impl<T: Scalar> Product<T> {
     #[inline(never)]
     unsafe fn run_by_columns(&self) {
         let (Columns { rows, cols, .. }, side) = (self.a, tiles::side::<T>());
-        let grains = cols.div_ceil(GRAIN);
+        let grains = cols.div_ceil(COLUMN_GRAIN);
         let team = share::team_size((rows * cols).saturating_mul(size_of::<T>())).min(grains);
         threads::each_member(team, &|member| {
-            let start = |member: usize| cols.min(grains * member / team * GRAIN);
+            let start = |member: usize| cols.min(grains * member / team * COLUMN_GRAIN);
             let (first, end) = (start(member), start(member + 1));
             let mut tiles = (first..end).step_by(side).flat_map(|j| {
                 (0..rows).step_by(side).map(move |i| Tile { rows: i..rows.min(i + side), cols: j..end.min(j + side) })

@@ -17,6 +17,8 @@ const TILE_BYTES: usize = 128 << 10;
 const TILE_COUNT: usize = 64;
 /// Elements to which sides are rounded: whole vectors, and whole panels.
 pub const GRAIN: usize = 16;
+/// The same for a thread's share of whole columns, where an equal share matters more than a full panel.
+pub const COLUMN_GRAIN: usize = 4;
 
 /// Room for a vector along a tile's side, and for the rest of its last panel.
 #[repr(align(64))]
@@ -68,7 +70,7 @@ pub fn team_size<T>(a: &Columns<T>) -> usize {
 
 /// Whether grains of whole columns give work to as many threads as tiles would, or to a large machine's.
 pub fn has_columns_to_share<T>(a: &Columns<T>) -> bool {
-    a.cols.div_ceil(GRAIN) >= (a.count().saturating_mul(size_of::<T>()) / TILE_BYTES).min(16)
+    a.cols.div_ceil(COLUMN_GRAIN) >= (a.count().saturating_mul(size_of::<T>()) / TILE_BYTES).min(16)
 }
 
 /// What two ranges share.

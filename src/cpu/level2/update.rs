@@ -18,7 +18,7 @@ const FAR_BYTES: usize = 4 << 20;
 const LONGEST_COLUMN_BYTES: usize = 64 << 10;
 
 /// The least of a column that is worth a thread.
-const SHORTEST_SHARE_BYTES: usize = 2 << 10;
+const SHORTEST_SHARE_BYTES: usize = 8 << 10;
 
 /// `A ← α x yᵀ + A`, and for rank two also the mirror image of `α x yᵀ`.
 ///
@@ -64,7 +64,7 @@ impl<T: Scalar> Update<T> {
         threads::each_member(team, &|member| {
             let share = |start: &dyn Fn(usize) -> usize| start(member)..start(member + 1);
             // Blocks of rows share a line in every column, so they must be long.
-            let own = if cols < 8 * team && (cols < team || rows * size_of::<T>() >= team * SHORTEST_SHARE_BYTES) {
+            let own = if cols < 4 * team && (cols < team || rows * size_of::<T>() >= team * SHORTEST_SHARE_BYTES) {
                 Tile { rows: share(&|member| rows * member / team), cols: 0..cols }
             } else {
                 let cols = share(&|member| self.columns_holding(self.a.count() * member / team));
