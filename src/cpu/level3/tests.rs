@@ -8,6 +8,7 @@ use super::factor::Factor;
 use super::form::{Form, Method, SMALL, Shape, Storage};
 use super::job::Job;
 use super::kernels::{Geometry, Kernels};
+use super::machine::l2_bytes;
 use super::plan::Plan;
 use super::split::{Grid, even_runs};
 use super::{System, product, triangular};
@@ -84,6 +85,38 @@ fn the_team_does_not_change_a_rank_2k_updates_bits() {
                 result
             });
             assert!(results.iter().all(|result| *result == results[0]), "{n} on {isa}");
+        }
+    });
+}
+
+/// One thread copies these factors, and a large team reads them in place, unless they are conjugated.
+#[test]
+fn the_team_does_not_change_a_shallow_rank_2k_updates_bits() {
+    let (mut rng, k) = (Rng::with_seed(8), 31);
+    let n = (l2_bytes() / 8 / (2 * k * size_of::<c64>())).max(SMALL).next_multiple_of(2) + 3;
+    let cases = [Symmetry::Symmetric, Symmetry::Hermitian].map(|s| [0, 1, 2, 3].map(|conjugates| (s, conjugates)));
+    for_each_isa(|isa| {
+        for (&(symmetry, conjugates), whole) in cases.iter().flatten().flat_map(|case| [(case, false), (case, true)]) {
+            let [a, b] = [(); 2].map(|()| random::<c64>(&mut rng, n * k, whole));
+            let [a, b] = [(&a, conjugates & 1), (&b, conjugates & 2)].map(|(x, conjugated)| {
+                Factor::general(MatRef::new(x, n, k, Layout::ColMajor).unwrap().conjugated_if(conjugated != 0))
+            });
+            let results = [1, 3, 16].map(|team| {
+                let mut result = vec![c64::ZERO; n * n];
+                let c = MatMut::new(&mut result, n, n, Layout::ColMajor).unwrap();
+                let half = Some(Half { uplo: Uplo::Upper, symmetry });
+                let job = Job { alpha: -c64::ONE, a, b, beta: c64::ZERO, c: c.as_ref(), half, rank2: true };
+                // SAFETY: C is borrowed mutably.
+                let is_copied = unsafe { product::as_one_pass(&job, Kernels::current(), team) };
+                let is_plain = conjugates == if symmetry == Symmetry::Hermitian { 2 } else { 0 };
+                assert_eq!(is_copied, team < 16 || !is_plain);
+                if !is_copied {
+                    // SAFETY: as above.
+                    unsafe { on_team(&job, team) }
+                }
+                result.iter().map(|z| [z.re.to_bits(), z.im.to_bits()]).collect::<Vec<_>>()
+            });
+            assert!(results.iter().all(|result| *result == results[0]), "{symmetry:?} {conjugates} on {isa}");
         }
     });
 }
