@@ -81,7 +81,7 @@ impl Form {
 impl Geometry {
     /// The operations of a transposing copy, by the vectors that it reads and writes.
     #[inline(always)]
-    fn transposing(&self, rows: usize, cols: usize) -> usize {
+    pub fn transposing(&self, rows: usize, cols: usize) -> usize {
         100 + self.lanes.trailing_zeros().max(2) as usize * (rows * self.vectors(cols) + cols * self.vectors(rows))
     }
 }

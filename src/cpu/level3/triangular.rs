@@ -26,6 +26,9 @@ const LEAF: usize = 192;
 /// The largest triangles whose right-hand sides a team divides: however few each member gets, and however many.
 const SPLIT: (usize, usize) = (512, 1024);
 
+/// In shorter rows of B, a member would spend its time on the cache lines that it shares with its neighbours.
+const CROWDED_BYTES: usize = 256;
+
 /// A [`Triangular`](crate::problem::Triangular) that threads can share: B is written through its shared view.
 #[derive(Clone, Copy)]
 pub struct System<'a, T> {
@@ -46,13 +49,13 @@ pub unsafe fn run<T: Scalar>(system: &System<'_, T>) {
     let tiny_work = if system.b.col_stride() == 1 { 100 } else { 256 };
     // SAFETY: the caller's promise.
     unsafe {
-        if order.max(n) > SMALL || (order > TINY && plan::useful_threads(system.cycles(&kernels.geometry)) > 1) {
+        if order.max(n) > SMALL || (order > THIN / 2 && plan::useful_threads(system.cycles(&kernels.geometry)) > 1) {
             system.plan(kernels);
         } else if order > TINY
             || order * order * n * T::PRECISION.parts().pow(2) > tiny_work
             || !System::tiny(order)(system)
         {
-            system.leaf(kernels);
+            system.leaf(kernels, false);
         }
     }
 }
@@ -66,8 +69,9 @@ impl<T: Scalar> System<'_, T> {
 
     #[inline(always)]
     fn cycles(&self, geometry: &Geometry) -> usize {
-        let order = self.b.rows();
-        (geometry.vectors(self.b.cols()) * order).saturating_mul(order * geometry.parts / 4 + 4)
+        let (order, n) = (self.b.rows(), self.b.cols());
+        let turning = if has_contiguous_columns(self.b.transposed()) { 0 } else { 2 * geometry.transposing(order, n) };
+        (geometry.vectors(n) * order).saturating_mul(order * geometry.parts / 4 + 4).saturating_add(turning)
     }
 
     /// Computes some of a call's `all_cols` right-hand sides, on at most `threads`. Neither how many these are nor
@@ -91,8 +95,10 @@ impl<T: Scalar> System<'_, T> {
                 unsafe { Self { b, ..*self }.halve(kernels, all_cols, 1) }
             });
         } else if is_leaf {
+            // A pair shares too few lines to repay the copies.
+            let is_crowded = 3 * n < all_cols && n * geometry.bytes < CROWDED_BYTES && order > THIN / 2;
             // SAFETY: the caller's promise.
-            return unsafe { self.leaf(kernels) };
+            return unsafe { self.leaf(kernels, is_crowded) };
         }
         let unit = if self.b.row_stride() == 1 { geometry.mr } else { geometry.nr };
         let middle = (order / 2 + unit / 2) / unit * unit;
@@ -121,9 +127,9 @@ impl<T: Scalar> System<'_, T> {
         }
     }
 
-    /// A triangle of at most [`LEAF`] rows.
+    /// A triangle of at most [`LEAF`] rows. A crowded B is worked on in a copy.
     #[inline(always)]
-    unsafe fn leaf(&self, kernels: &Kernels<T>) {
+    unsafe fn leaf(&self, kernels: &Kernels<T>, is_crowded: bool) {
         let order = self.b.rows();
         let l = if self.uplo == Uplo::Lower { self.a } else { self.a.reversed() };
         let mut reciprocals = MaybeUninit::<[T; LEAF]>::uninit();
@@ -156,39 +162,31 @@ impl<T: Scalar> System<'_, T> {
             alpha: self.alpha,
         };
         // SAFETY: the caller's promise.
-        unsafe { self.slabs(kernels, &mut slab) }
-    }
-
-    /// Takes B through the kernel, for which `slab` describes the triangle.
-    #[inline(always)]
-    unsafe fn slabs(&self, kernels: &Kernels<T>, slab: &mut Slab<T>) {
-        let cols = 0..self.b.cols();
-        // SAFETY: the caller's promise.
         unsafe {
-            if has_contiguous_columns(self.b.transposed()) && (slab.order <= SMALL || !is_aliased(self.b)) {
-                self.apply(kernels, slab, self.b.ptr_at(0, 0).cast_mut(), self.b.row_stride(), cols.len());
+            if has_contiguous_columns(self.b.transposed()) && !is_crowded && (order <= SMALL || !is_aliased(self.b)) {
+                self.apply(kernels, &mut slab, self.b.ptr_at(0, 0).cast_mut(), self.b.row_stride(), self.b.cols());
             } else {
-                self.packed_slabs(kernels, slab, cols);
+                self.packed_slabs(kernels, &mut slab);
             }
         }
     }
 
-    /// Takes the slabs through a panel, in which their right-hand sides lie side by side. Low slabs go several at once.
+    /// Takes B through a panel, in which its right-hand sides lie side by side. Low slabs go several at once.
     #[inline(never)]
-    unsafe fn packed_slabs(&self, kernels: &Kernels<T>, slab: &mut Slab<T>, cols: Range<usize>) {
-        let (geometry, order) = (&kernels.geometry, slab.order);
+    unsafe fn packed_slabs(&self, kernels: &Kernels<T>, slab: &mut Slab<T>) {
+        let (geometry, order, n) = (&kernels.geometry, slab.order, self.b.cols());
         // Two transposes take longer than the arithmetic of columns this short.
         // SAFETY: the caller's promise.
         if order + T::PRECISION.parts() <= 4 && unsafe { Self::tiny(order)(self) } {
             return;
         }
         let mut most = geometry.mr;
-        while most < cols.len() && most * order * size_of::<T>() <= 4 << 10 {
+        while most < n && most * order * size_of::<T>() <= 4 << 10 {
             most *= 2;
         }
         let needed = most * order * size_of::<T>();
         scratch::with(needed, |panel, bytes| {
-            for cols in blocks(cols, if bytes < needed { geometry.lanes } else { most }) {
+            for cols in blocks(0..n, if bytes < needed { geometry.lanes } else { most }) {
                 let (start, width) = (panel.cast::<T>(), geometry.padded(cols.len()));
                 // SAFETY: the caller's promise, and the panel has room.
                 unsafe {
