@@ -16,6 +16,7 @@ mod machine;
 mod plan;
 mod prepacked;
 mod product;
+mod rank2;
 mod shared;
 pub(super) mod split;
 mod sweep;

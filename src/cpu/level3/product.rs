@@ -6,14 +6,12 @@ use super::cell::Cell;
 use super::direct::{self, Direct};
 use super::factor::{Factor, Packing};
 use super::form::{Form, Method, SMALL, Shape, THIN};
-use super::job::{Job, is_absorbable, scaled};
+use super::job::{Job, scaled};
 use super::kernels::{Geometry, Kernels};
 use super::machine::l2_bytes;
 use super::plan::{self, Plan};
-use super::shared;
 use super::split::{Grid, part};
-use crate::cpu::lanes::Strided;
-use crate::cpu::level1::map;
+use super::{rank2, shared};
 use crate::cpu::scratch::{Mapping, STACK_BYTES, Stack};
 use crate::matrix::{Layout, MatRef, Scalar, Uplo};
 use crate::problem::Half;
@@ -27,7 +25,6 @@ use crate::threads;
 pub unsafe fn run<T: Scalar>(job: &Job<'_, T>) {
     let (kernels, shape @ Shape { m, n, k, .. }) = (Kernels::<T>::current(), Shape::of(job));
     let geometry = &kernels.geometry;
-    let team = || plan::team_size(shape.cycles(geometry));
     let may_be_direct = direct::is_possible(job, geometry) && !plan::is_heavy(shape.cycles(geometry));
     // SAFETY: the caller's promise.
     unsafe {
@@ -37,7 +34,7 @@ pub unsafe fn run<T: Scalar>(job: &Job<'_, T>) {
             (_, Some(half)) if m <= THIN && k > 2 * SMALL => by_bands(&job.transposed(), half, geometry),
             _ if may_be_direct && shape.a.down && m >= geometry.lanes => Direct::new(job).run(),
             _ if shape.is_few_dots(geometry) && direct_dots(job, kernels, shape.has_fewer_dots_turned()) => {}
-            _ if job.rank2 && k <= THIN && n > SMALL && as_one_pass(job, kernels, team()) => {}
+            _ if job.rank2 && k <= THIN && n > SMALL && rank2::in_one_pass(job, kernels, plan::team_size) => {}
             // One plan serves both terms, unless their factors are stored differently.
             _ if job.rank2 && (shape.a.down, shape.a.along) != (shape.b.down, shape.b.along) => {
                 compute(&Job { rank2: false, ..*job });
@@ -48,7 +45,7 @@ pub unsafe fn run<T: Scalar>(job: &Job<'_, T>) {
                 Form::TURNED
                     if may_be_direct && !job.rank2 && job.a.half.or(job.b.half).is_none() && turned(job, kernels) => {}
                 Form { method: Method::Dots, is_transposed } if direct_dots(job, kernels, is_transposed) => {}
-                form => in_form(job, kernels, form, None, team()),
+                form => in_form(job, kernels, form, None, plan::team_size(shape.cycles(geometry))),
             },
         }
     }
@@ -126,64 +123,6 @@ unsafe fn scale<T: Scalar>(job: &Job<'_, T>) {
     }
 }
 
-/// Whether a shallow rank-2k update is best summed as it lies, both terms in one pass over C.
-///
-/// Where the team has a say, [`as_one_pass`] gives the same bits.
-#[inline(always)]
-fn stays_in_place<T: Scalar>(job: &Job<'_, T>, team: usize) -> bool {
-    let (shape @ Shape { n, k, .. }, second) = (Shape::of(job), job.second_term());
-    // Each member reads only the rows that meet its cell. Conjugating a copy could change the sign of a zero.
-    let parts = if job.a.view.is_conjugated() || second.a.view.is_conjugated() { 1 } else { team.isqrt() };
-    [shape.a, shape.b].iter().all(|factor| factor.down && !factor.is_aliased)
-        && !has_two_alphas(job)
-        && 2 * n * k * size_of::<T>() <= parts * l2_bytes() / 8
-}
-
-#[inline(always)]
-fn has_two_alphas<T: Scalar>(job: &Job<'_, T>) -> bool {
-    job.is_hermitian() && job.alpha.im() != T::Real::ZERO
-}
-
-/// Computes a shallow rank-2k update as one product of twice the depth, if that is worth its copies. Returns whether
-/// it has.
-#[inline(never)]
-pub unsafe fn as_one_pass<T: Scalar>(job: &Job<'_, T>, kernels: &Kernels<T>, team: usize) -> bool {
-    const MOST_BYTES: usize = 6 << 20;
-    let (geometry, (n, _, k), absorbs_alpha) = (&kernels.geometry, job.size(), has_two_alphas(job));
-    let (ld, team) = (spread(n, geometry), team.min(geometry.vectors(n)));
-    let bytes = 3 * ld * k * size_of::<T>();
-    if stays_in_place(job, team) || bytes > MOST_BYTES || (absorbs_alpha && !is_absorbable(job.alpha)) {
-        return false;
-    }
-    let Some(scratch) = Mapping::take(bytes) else { return false };
-    // α A Bᴴ + ᾱ B Aᴴ is [αA B] [B αA]ᴴ, and both factors are parts of [αA B αA].
-    let copy = |index: usize| scratch.start().cast::<T>().wrapping_add(index * ld * k);
-    // Alone, the caller would have to win back every line that the team read in the last call.
-    threads::each_member(team, &|member| {
-        let rows = part(&(0..n), geometry.lanes, team, member);
-        let (width, col) = (geometry.padded(rows.len()), ld as isize);
-        let own = [0, 1, 2].map(|i| Packing { kernels, start: copy(i).wrapping_add(rows.start), width, col, panel: 0 });
-        // SAFETY: the scratch holds the copies, the members' rows are disjoint, and only what was written is read.
-        unsafe {
-            own[0].copy(job.a.view, rows.clone(), 0..k);
-            own[1].copy(job.second_term().a.view, rows.clone(), 0..k);
-            if absorbs_alpha {
-                for column in (0..k).map(|p| Strided::contiguous(own[0].start.add(p * ld))) {
-                    map::scale(rows.len(), column, column, job.alpha);
-                }
-            }
-            own[2].copy(MatRef::from_raw(own[0].start, rows.len(), k, Layout::ColMajor, ld), 0..rows.len(), 0..k);
-        }
-    });
-    // SAFETY: the caller's promise, and the copies are complete.
-    unsafe {
-        let pair = |first: usize| MatRef::from_raw(copy(first), n, 2 * k, Layout::ColMajor, ld);
-        let (a, b) = (Factor::general(pair(0)), Factor::general(pair(1).conjugated_if(job.is_hermitian())));
-        compute(&Job { a, b, alpha: if absorbs_alpha { T::ONE } else { job.alpha }, rank2: false, ..*job });
-    }
-    true
-}
-
 /// A large symmetric factor that meets few columns is not worth packing. A band of its rows is a general matrix on
 /// each side of the diagonal, which a thin product reads in place, and a smaller square between them.
 #[inline(never)]
@@ -253,7 +192,7 @@ unsafe fn with_b_completed<T: Scalar>(job: &Job<'_, T>, kernels: &Kernels<T>, kc
 }
 
 /// A stride for columns of this length. An odd number of vectors spreads them over the caches' sets.
-fn spread(length: usize, geometry: &Geometry) -> usize {
+pub fn spread(length: usize, geometry: &Geometry) -> usize {
     geometry.padded(length) | geometry.lanes
 }
 

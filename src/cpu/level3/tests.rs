@@ -11,7 +11,7 @@ use super::kernels::{Geometry, Kernels};
 use super::machine::l2_bytes;
 use super::plan::Plan;
 use super::split::{Grid, even_runs};
-use super::{System, product, triangular};
+use super::{System, product, rank2, triangular};
 use crate::cpu::scratch::{IS_EXHAUSTED, STACK_BYTES};
 use crate::matrix::{Diag, Layout, MatMut, MatRef, Real, Scalar, Uplo, c32, c64};
 use crate::problem::{Action, Half, Product, Symmetry, Triangular};
@@ -106,14 +106,10 @@ fn the_team_does_not_change_a_shallow_rank_2k_updates_bits() {
                 let c = MatMut::new(&mut result, n, n, Layout::ColMajor).unwrap();
                 let half = Some(Half { uplo: Uplo::Upper, symmetry });
                 let job = Job { alpha: -c64::ONE, a, b, beta: c64::ZERO, c: c.as_ref(), half, rank2: true };
-                // SAFETY: C is borrowed mutably.
-                let is_copied = unsafe { product::as_one_pass(&job, Kernels::current(), team) };
                 let is_plain = conjugates == if symmetry == Symmetry::Hermitian { 2 } else { 0 };
-                assert_eq!(is_copied, team < 16 || !is_plain);
-                if !is_copied {
-                    // SAFETY: as above.
-                    unsafe { on_team(&job, team) }
-                }
+                assert_eq!(rank2::stays_in_place(&job, team), team == 16 && is_plain);
+                // SAFETY: C is borrowed mutably.
+                assert!(unsafe { rank2::in_one_pass(&job, Kernels::current(), |_| team) });
                 result.iter().map(|z| [z.re.to_bits(), z.im.to_bits()]).collect::<Vec<_>>()
             });
             assert!(results.iter().all(|result| *result == results[0]), "{symmetry:?} {conjugates} on {isa}");
