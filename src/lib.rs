@@ -21,6 +21,7 @@ mod extension;
 mod gpu;
 mod log;
 mod matrix;
+mod objects;
 mod problem;
 mod process;
 mod route;
@@ -38,6 +39,8 @@ pub use matrix::{
     BandRef, BatchMut, BatchRef, Complex, Diag, Layout, MatMut, MatRef, PackedMut, PackedRef, Precision, Real, Scalar,
     Side, Uplo, VecMut, VecRef, c32, c64,
 };
+#[doc(hidden)]
+pub use objects::visit_objects;
 pub use settings::Device;
 #[doc(hidden)]
 pub use settings::say;

@@ -9,6 +9,7 @@ use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize};
 use once_cell::race::OnceBox;
 
 use super::wait_until;
+use crate::objects::visit_objects;
 
 const FILE_NAMES: [&[u8]; 4] = [b"libgomp", b"libomp", b"libiomp", b"libnvomp"];
 const BINDING_VARIABLES: [&str; 4] = ["OMP_PROC_BIND", "OMP_PLACES", "GOMP_CPU_AFFINITY", "KMP_AFFINITY"];
@@ -92,27 +93,24 @@ struct Scan {
 impl Scan {
     /// The paths of the runtimes, if anything has been loaded since the last scan and nobody else is scanning.
     fn of_new_objects() -> Option<Self> {
-        unsafe extern "C" fn visit(object: *mut libc::dl_phdr_info, _: usize, scan: *mut c_void) -> c_int {
-            // SAFETY: the loader passes an object with a name, and the pointer that it was given.
-            let (object, path, scan) =
-                unsafe { (&*object, CStr::from_ptr((*object).dlpi_name), &mut *scan.cast::<Scan>()) };
-            if object.dlpi_adds == LOADS_SEEN.load(Acquire) {
-                return 1;
-            }
-            scan.loads = object.dlpi_adds;
-            let file = path.to_bytes().rsplit(|&byte| byte == b'/').next().unwrap_or_default();
-            if FILE_NAMES.iter().any(|name| file.starts_with(name)) {
-                scan.paths.push(path.to_owned());
-            }
-            0
-        }
         if has_stopped_scanning() || SCANNING.swap(true, SeqCst) {
             return None;
         }
         let mut scan = Self { loads: 0, paths: Vec::new() };
         if FORKS_UNDER_WAY.load(SeqCst) == 0 {
-            // SAFETY: `visit` takes the pointer for what it is.
-            unsafe { libc::dl_iterate_phdr(Some(visit), (&raw mut scan).cast()) };
+            visit_objects(|object| {
+                if object.dlpi_adds == LOADS_SEEN.load(Acquire) {
+                    return false;
+                }
+                scan.loads = object.dlpi_adds;
+                // SAFETY: every object has a path, if only an empty one.
+                let path = unsafe { CStr::from_ptr(object.dlpi_name) };
+                let file = path.to_bytes().rsplit(|&byte| byte == b'/').next().unwrap_or_default();
+                if FILE_NAMES.iter().any(|name| file.starts_with(name)) {
+                    scan.paths.push(path.to_owned());
+                }
+                true
+            });
         }
         SCANNING.store(false, Release);
         (scan.loads != 0).then_some(scan)

@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include <atomic>
+#include <chrono>
 #include <cstring>
 #include <fstream>
 #include <thread>
@@ -90,6 +91,20 @@ SCENARIO(fork_during_a_call) {
     Workload<double> workload(threaded_order);
     keep_computing();
     for (int round = 0; round < 30; ++round) in_child([&] { workload.run(); });
+}
+
+// A first call walks the loader's list, under a lock that a child would inherit. Each round forks at another moment.
+SCENARIO(fork_early_in_the_first_call) {
+    Workload<double> first(threaded_order), second(threaded_order);
+    for (int round = 0; round < 400; ++round) {
+        in_child([&] {
+            std::thread caller([&] { first.run(); });
+            const auto moment = std::chrono::steady_clock::now() + std::chrono::microseconds(round % 200);
+            while (std::chrono::steady_clock::now() < moment) {}
+            in_child([&] { second.run(); });
+            caller.join();
+        });
+    }
 }
 
 SCENARIO(a_forked_child_has_workers) {
