@@ -132,8 +132,8 @@ impl<T: Scalar> Product<T> {
         }
     }
 
-    /// `Aᵀ x` for a rectangle with columns enough to share. A column's sum depends only on where its rows are cut, so each thread can take any
-    /// of the columns, and add their sums to y itself.
+    /// `Aᵀ x` for a rectangle with columns enough to share. A column's sum depends only on where its rows are cut, so
+    /// each thread can take any of the columns, and add their sums to y itself.
     #[inline(never)]
     unsafe fn run_by_columns(&self) {
         let (Columns { rows, cols, .. }, side) = (self.a, tiles::side::<T>());
