@@ -4,14 +4,25 @@ use std::ffi::{c_int, c_void};
 use std::sync::atomic::Ordering::SeqCst;
 use std::sync::atomic::{AtomicBool, AtomicUsize};
 
-/// Visits loaded objects while `visit` returns true. A child forked during a visit sees none: glibc leaves it locked.
-pub fn visit_objects<F: FnMut(&libc::dl_phdr_info) -> bool>(mut visit: F) {
-    static VISITORS: AtomicUsize = AtomicUsize::new(0);
-    static LEFT_LOCKED: AtomicBool = AtomicBool::new(false);
-    static WATCHING_FORKS: AtomicBool = AtomicBool::new(false);
+static VISITORS: AtomicUsize = AtomicUsize::new(0);
+static LEFT_LOCKED: AtomicBool = AtomicBool::new(false);
+
+// The first walk is too late: a fork that has begun ignores a new handler, or in older glibc keeps it waiting.
+#[used]
+#[unsafe(link_section = ".init_array")]
+static WATCH_FORKS_AT_LOAD: extern "C" fn() = {
     extern "C" fn in_child() {
         LEFT_LOCKED.fetch_or(VISITORS.load(SeqCst) > 0, SeqCst);
     }
+    extern "C" fn watch() {
+        // SAFETY: the handler touches only atomics.
+        unsafe { libc::pthread_atfork(None, None, Some(in_child)) };
+    }
+    watch
+};
+
+/// Visits loaded objects while `visit` returns true. A child forked during a visit sees none: glibc leaves it locked.
+pub fn visit_objects<F: FnMut(&libc::dl_phdr_info) -> bool>(mut visit: F) {
     unsafe extern "C" fn each<F: FnMut(&libc::dl_phdr_info) -> bool>(
         object: *mut libc::dl_phdr_info,
         _size: usize,
@@ -19,11 +30,6 @@ pub fn visit_objects<F: FnMut(&libc::dl_phdr_info) -> bool>(mut visit: F) {
     ) -> c_int {
         // SAFETY: the loader passes an object, and the pointer that it was given.
         c_int::from(!unsafe { (*visit.cast::<F>())(&*object) })
-    }
-    if !WATCHING_FORKS.load(SeqCst) {
-        // SAFETY: the handler touches only atomics, and may be registered twice.
-        unsafe { libc::pthread_atfork(None, None, Some(in_child)) };
-        WATCHING_FORKS.store(true, SeqCst);
     }
     if !LEFT_LOCKED.load(SeqCst) {
         VISITORS.fetch_add(1, SeqCst);

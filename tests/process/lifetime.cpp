@@ -1,4 +1,5 @@
 // Calls at the very start and the very end of a process or thread, and across `fork`.
+#include <link.h>
 #include <pthread.h>
 #include <unistd.h>
 
@@ -33,6 +34,12 @@ void keep_computing() {
         for (Workload<double> workload(threaded_order);; workload.run()) started = true;
     }).detach();
     while (!started) std::this_thread::sleep_for(std::chrono::microseconds(100));
+}
+
+bool is_asleep(pid_t thread) {
+    std::string number, name, state;
+    std::ifstream("/proc/self/task/" + std::to_string(thread) + "/stat") >> number >> name >> state;
+    return state == "S";
 }
 
 }  // namespace
@@ -105,6 +112,20 @@ SCENARIO(fork_early_in_the_first_call) {
             caller.join();
         });
     }
+}
+
+// A fork that has begun ignores new handlers. The test holds the loader's lock, to keep the first call in its walk.
+SCENARIO(first_call_during_a_fork) {
+    static Workload<double> first(threaded_order);
+    static std::thread caller;
+    const auto start_calling = [] {
+        static std::atomic<pid_t> id;
+        caller = std::thread([] { id = gettid(), first.run(); });
+        while (!is_asleep(id)) usleep(100);
+    };
+    REQUIRE(pthread_atfork(start_calling, nullptr, nullptr) == 0);
+    dl_iterate_phdr([](dl_phdr_info *, size_t, void *) { return in_child(compute), 1; }, nullptr);
+    caller.join();
 }
 
 SCENARIO(a_forked_child_has_workers) {
