@@ -10,3 +10,4 @@ pub mod level3;
 pub mod narrow;
 mod scratch;
 mod share;
+mod split;

@@ -6,9 +6,9 @@
 use std::ops::Range;
 
 use crate::cpu::copies::team_for;
-use crate::cpu::level3::split::part;
 use crate::cpu::level3::{Kernels, Packing, is_amd};
 use crate::cpu::scratch::{self, STACK_BYTES};
+use crate::cpu::split::part;
 use crate::matrix::{MatRef, Scalar, c32, c64};
 use crate::settings::Isa;
 use crate::simd::{self, Kernel, LINE, Vector};

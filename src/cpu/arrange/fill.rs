@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::random::draw;
 use crate::cpu::copies::team_for;
-use crate::cpu::level3::split::part;
+use crate::cpu::split::part;
 use crate::matrix::Element;
 use crate::tensor::fill::{Recipe, Rule};
 use crate::tensor::plane::{Axis, Plane};

@@ -3,8 +3,8 @@
 //! Only the elements of the old matrix and of the new one are touched, never the padding of both.
 
 use super::add;
-use crate::cpu::level3::split::blocks;
 use crate::cpu::scratch;
+use crate::cpu::split::blocks;
 use crate::matrix::{Layout, MatMut, MatRef, Scalar};
 
 /// The most scratch. With its header it fills one huge page.

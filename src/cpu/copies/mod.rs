@@ -5,8 +5,8 @@ mod squares;
 
 use std::ops::Range;
 
-use super::level3::split::part;
 use super::{level1, share};
+use crate::cpu::split::part;
 use crate::matrix::{MatMut, MatRef, Scalar, VecMut, VecRef};
 use crate::simd::MAX_LANES;
 use crate::threads;

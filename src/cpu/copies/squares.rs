@@ -1,7 +1,7 @@
 //! The transposing kernel: squares of vectors, turned in registers.
 
 use crate::cpu::lanes::{Factor, parts, width};
-use crate::cpu::level3::split::blocks;
+use crate::cpu::split::blocks;
 use crate::matrix::{MatRef, Scalar};
 use crate::settings::Isa;
 use crate::simd::entries::entries;

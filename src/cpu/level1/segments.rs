@@ -3,6 +3,7 @@
 use std::sync::OnceLock;
 
 use crate::cpu::share;
+use crate::cpu::split::part;
 use crate::threads;
 
 /// The least memory that a segment of a sum touches: about two microseconds' worth, from L2.
@@ -49,7 +50,7 @@ pub fn reduce<R: Copy + Send + Sync>(
     let results = [const { OnceLock::new() }; MOST_SEGMENTS];
     let known = |index: usize| *results[index].get_or_init(|| result(index));
     threads::each_member(team, &|member| {
-        for index in count * member / team..count * (member + 1) / team {
+        for index in part(&(0..count), 1, team, member) {
             known(index);
         }
     });

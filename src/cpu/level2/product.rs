@@ -12,6 +12,7 @@ use crate::cpu::lanes::{Factor, Strided};
 use crate::cpu::level1::map;
 use crate::cpu::scratch::Mapping;
 use crate::cpu::share;
+use crate::cpu::split::{blocks, part};
 use crate::matrix::{Columns, Scalar};
 use crate::problem::Half;
 use crate::simd::{Vector, prefetch};
@@ -137,17 +138,14 @@ impl<T: Scalar> Product<T> {
     #[inline(never)]
     unsafe fn run_by_columns(&self) {
         let (Columns { rows, cols, .. }, side) = (self.a, tiles::side::<T>());
-        let grains = cols.div_ceil(COLUMN_GRAIN);
-        let team = share::team_size((rows * cols).saturating_mul(size_of::<T>())).min(grains);
+        let team = share::team_size((rows * cols).saturating_mul(size_of::<T>())).min(cols.div_ceil(COLUMN_GRAIN));
         threads::each_member(team, &|member| {
-            let start = |member: usize| cols.min(grains * member / team * COLUMN_GRAIN);
-            let (first, end) = (start(member), start(member + 1));
-            let mut tiles = (first..end).step_by(side).flat_map(|j| {
-                (0..rows).step_by(side).map(move |i| Tile { rows: i..rows.min(i + side), cols: j..end.min(j + side) })
-            });
+            let own = part(&(0..cols), COLUMN_GRAIN, team, member);
+            let mut tiles = blocks(own.clone(), side)
+                .flat_map(|cols| blocks(0..rows, side).map(move |rows| Tile { rows, cols: cols.clone() }));
             // SAFETY: the type's promise, and each member has its own part of y.
             unsafe {
-                scale(end - first, self.beta, self.y.skip(first));
+                scale(own.len(), self.beta, self.y.skip(own.start));
                 self.take_tiles_in_turn(&mut tiles);
             }
         });

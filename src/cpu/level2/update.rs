@@ -3,6 +3,7 @@
 use super::tiles::{self, Side, Tile};
 use crate::cpu::lanes::{AHEAD_BYTES, Factor, Path, Strided, broadcast, load, misalignment, parts, sign, store};
 use crate::cpu::share;
+use crate::cpu::split::part;
 use crate::matrix::{Columns, Scalar, Uplo};
 use crate::problem::Rank;
 use crate::simd::entries::entries;
@@ -62,12 +63,12 @@ impl<T: Scalar> Update<T> {
         // Each element is read and written.
         let team = share::team_size(2 * self.a.count() * size_of::<T>());
         threads::each_member(team, &|member| {
-            let share = |start: &dyn Fn(usize) -> usize| start(member)..start(member + 1);
             // Blocks of rows share a line in every column, so they must be long.
             let own = if cols < 4 * team && (cols < team || rows * size_of::<T>() >= team * SHORTEST_SHARE_BYTES) {
-                Tile { rows: share(&|member| rows * member / team), cols: 0..cols }
+                Tile { rows: part(&(0..rows), 1, team, member), cols: 0..cols }
             } else {
-                let cols = share(&|member| self.columns_holding(self.a.count() * member / team));
+                let elements = part(&(0..self.a.count()), 1, team, member);
+                let cols = self.columns_holding(elements.start)..self.columns_holding(elements.end);
                 Tile { rows: self.a.rows_of(cols.clone()), cols }
             };
             let (a, Tile { rows, cols }) = (own.of(&self.a), own);

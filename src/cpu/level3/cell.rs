@@ -7,9 +7,9 @@ use super::form::Method;
 use super::job::{Job, plus_scaled};
 use super::kernels::{Kernels, Transfer, opaque};
 use super::plan::Plan;
-use super::split::blocks;
 use super::sweep::Sweep;
 use crate::cpu::scratch;
+use crate::cpu::split::blocks;
 use crate::matrix::{Layout, MatRef, Scalar};
 
 /// A block of C, which starts at a whole panel of a symmetric factor.

@@ -7,11 +7,11 @@ use super::factor::{Factor, Packing, Panels};
 use super::form::{SMALL, THIN};
 use super::job::{Job, is_absorbable};
 use super::kernels::{Geometry, Kernels, Lookahead};
-use super::split::blocks;
 use super::sweep::Sweep;
 use crate::cpu::lanes::Strided;
 use crate::cpu::level1::map;
 use crate::cpu::scratch::{STACK_BYTES, Stack};
+use crate::cpu::split::blocks;
 use crate::matrix::{MatRef, Scalar};
 use crate::problem::Half;
 

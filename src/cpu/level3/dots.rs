@@ -6,8 +6,8 @@ use super::cell::Cell;
 use super::factor::{Packing, Panels};
 use super::kernels::{DOT_ROWS, Dots};
 use super::plan::{Plan, Reach};
-use super::split::{blocks, even_runs};
 use crate::cpu::scratch::Stack;
+use crate::cpu::split::{blocks, even_runs};
 use crate::matrix::Scalar;
 
 /// Every function here needs the rows of A to be contiguous, and the block as [`Job`](super::job::Job) says.

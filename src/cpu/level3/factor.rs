@@ -4,7 +4,7 @@ use std::mem::MaybeUninit;
 use std::ops::Range;
 
 use super::kernels::{Kernels, MAX_COLUMNS, Mirror, Transfer};
-use super::split::blocks;
+use crate::cpu::split::blocks;
 use crate::matrix::{Layout, MatRef, Scalar, Uplo};
 use crate::problem::{Half, Symmetry};
 use crate::simd::MAX_LANES;

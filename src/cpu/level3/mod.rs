@@ -10,6 +10,7 @@ mod direct;
 mod dots;
 mod factor;
 mod form;
+mod grid;
 mod job;
 mod kernels;
 mod machine;
@@ -18,7 +19,6 @@ mod prepacked;
 mod product;
 mod rank2;
 mod shared;
-pub(super) mod split;
 mod sweep;
 #[cfg(test)]
 mod tests;

@@ -5,9 +5,9 @@
 use super::factor::Panels;
 use super::form::{Method, SMALL, Shape, THIN};
 use super::kernels::{DOT_ROWS, Geometry, Lookahead};
-use super::split::even_block;
 use super::sweep::Direction;
 use crate::cpu::scratch::STACK_BYTES;
+use crate::cpu::split::even_block;
 use crate::threads;
 
 /// What every first-level cache holds.

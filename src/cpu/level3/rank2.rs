@@ -10,10 +10,10 @@ use super::job::{Job, is_absorbable};
 use super::kernels::Kernels;
 use super::machine::l2_bytes;
 use super::product::{in_form, spread};
-use super::split::part;
 use crate::cpu::lanes::Strided;
 use crate::cpu::level1::map;
 use crate::cpu::scratch::Mapping;
+use crate::cpu::split::part;
 use crate::matrix::{Layout, MatRef, Scalar};
 use crate::threads;
 

@@ -10,12 +10,13 @@ use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 
 use super::factor::Panels;
+use super::grid::Grid;
 use super::job::Job;
 use super::kernels::Kernels;
 use super::plan::Plan;
-use super::split::{Grid, blocks, even_block, part};
 use super::sweep::{Direction, Sweep};
 use crate::cpu::scratch::Mapping;
+use crate::cpu::split::{blocks, even_block, part};
 use crate::matrix::Scalar;
 use crate::threads;
 

@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::factor::Panels;
 use super::job::Job;
 use super::kernels::{Geometry, Kernels, Lookahead, Tiles};
-use super::split::{Run, blocks, even_runs, full_runs, whole};
+use crate::cpu::split::{Run, blocks, even_runs, full_runs, whole};
 use crate::matrix::{Scalar, Uplo};
 use crate::problem::Half;
 use crate::simd::inlined;

@@ -6,11 +6,11 @@ use fastrand::Rng;
 
 use super::factor::Factor;
 use super::form::{Form, Method, SMALL, Shape, Storage};
+use super::grid::Grid;
 use super::job::Job;
 use super::kernels::{Geometry, Kernels};
 use super::machine::l2_bytes;
 use super::plan::Plan;
-use super::split::{Grid, even_runs};
 use super::{System, product, rank2, triangular};
 use crate::cpu::scratch::{IS_EXHAUSTED, STACK_BYTES};
 use crate::matrix::{Diag, Layout, MatMut, MatRef, Real, Scalar, Uplo, c32, c64};
@@ -253,16 +253,6 @@ fn scratch_is_bounded_whatever_the_shape() {
         let plan = Plan::new(&shape, form.method, None, geometry, 256 << rng.u8(10..=13));
         let most = if size.iter().all(|&side| side <= SMALL) { STACK_BYTES } else { 2 << 20 };
         assert!(bytes(plan) <= most && bytes(plan.frugal(geometry)) <= STACK_BYTES, "{shape:?} {plan:?}");
-    }
-}
-
-#[test]
-fn even_runs_cover_a_length_with_the_fewest_blocks() {
-    for (length, most) in (1..200).flat_map(|length| (1..=8).map(move |most| (length, most))) {
-        let [wide, narrow] = even_runs(length, most);
-        assert_eq!(wide.count * wide.size + narrow.count * narrow.size, length);
-        assert_eq!(wide.count + narrow.count, length.div_ceil(most));
-        assert!(wide.count != 0 && wide.size <= most && narrow.size + 1 == wide.size, "{length} by {most}");
     }
 }
 

@@ -3,11 +3,12 @@
 use std::ops::Range;
 
 use super::form::Form;
+use super::grid::Grid;
 use super::job::Job;
 use super::kernels::Kernels;
 use super::plan;
 use super::product;
-use super::split::{Grid, even_block};
+use crate::cpu::split::even_block;
 use crate::matrix::MatRef;
 use crate::simd::words;
 use crate::threads;

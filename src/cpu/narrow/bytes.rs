@@ -9,7 +9,7 @@ use std::slice;
 use super::recode::{Code, codes, leading_dimension, recode};
 use super::{Shared, Workspace, each_line, each_workspace};
 use crate::cpu::level3::WordEngine;
-use crate::cpu::level3::split::blocks;
+use crate::cpu::split::blocks;
 use crate::extension::Quantisation;
 use crate::matrix::{Layout, MatMut, MatRef};
 use crate::simd::inlined;

@@ -14,9 +14,9 @@ use std::mem::MaybeUninit;
 use std::ops::Range;
 
 use super::level3::WordEngine;
-use super::level3::split::{blocks, even_block, part};
 use super::scratch::Mapping;
 use crate::cpu::share;
+use crate::cpu::split::{blocks, even_block, part};
 use crate::extension::{Arithmetic, Narrow, Number, Numbers};
 use crate::matrix::MatMut;
 use crate::simd::{self, Kernel, Vector};

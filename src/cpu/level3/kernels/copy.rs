@@ -2,7 +2,7 @@
 
 use super::transfer::{Transfer, at_most, conjugated, each_vector};
 use super::{Geometry, first_elements, load, opaque, reread, store, unroll, vectorised};
-use crate::cpu::level3::split::blocks;
+use crate::cpu::split::blocks;
 use crate::matrix::Scalar;
 use crate::simd::{Vector, prefetch};
 

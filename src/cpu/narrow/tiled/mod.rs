@@ -13,8 +13,8 @@ mod tests;
 
 use self::cell::Cell;
 use self::pack::{Packed, Role, SQUARE, Square};
-use crate::cpu::level3::split::{blocks, even_block, part};
 use crate::cpu::scratch::Mapping;
+use crate::cpu::split::{blocks, even_block, part};
 use crate::matrix::{MatMut, MatRef};
 use crate::simd::amx::Tiles;
 use crate::threads;

@@ -5,8 +5,8 @@ use std::ops::Range;
 use half::bf16;
 
 use super::PASS;
-use crate::cpu::level3::split::{blocks, part};
 use crate::cpu::narrow::Shared;
+use crate::cpu::split::{blocks, part};
 use crate::matrix::MatRef;
 use crate::simd::amx::SIDE;
 use crate::simd::{self, Kernel, MAX_LANES, Vector, prefetch_l2};
