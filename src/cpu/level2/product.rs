@@ -198,19 +198,18 @@ impl<T: Scalar> Product<T> {
             wave.share(team, &|index, tile| unsafe { self.sum_tile(tile, scratch.skip(starts[index]).ptr) });
 
             let adders = team.min(total.div_ceil(2 * size_of::<Side>() / size_of::<T>()));
-            let each = changed.len().div_ceil(adders).next_multiple_of(GRAIN);
             threads::each_member(adders, &|member| {
-                let part = changed.start + member * each..changed.start + (member + 1) * each;
+                let share = part(&changed, GRAIN, adders, member);
                 let tiles = || starts.iter().zip(wave.tiles()).map(|(&start, tile)| (tile, scratch.skip(start).ptr));
                 // The sums are short runs in other cores' caches, which would otherwise arrive one at a time.
-                for (sums, own) in tiles().flat_map(|(tile, sums)| self.sums_within(tile, sums, &part)) {
+                for (sums, own) in tiles().flat_map(|(tile, sums)| self.sums_within(tile, sums, &share)) {
                     (0..own.len() * size_of::<T>())
                         .step_by(64)
                         .take(8)
                         .for_each(|at| prefetch(sums.wrapping_byte_add(at)));
                 }
                 // SAFETY: each member has its own part of y.
-                tiles().for_each(|(tile, sums)| unsafe { self.add_sums(tile, sums, &part) });
+                tiles().for_each(|(tile, sums)| unsafe { self.add_sums(tile, sums, &share) });
             });
         }
     }

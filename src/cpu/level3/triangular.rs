@@ -95,7 +95,7 @@ impl<T: Scalar> System<'_, T> {
                 unsafe { Self { b, ..*self }.halve(kernels, all_cols, 1) }
             });
         } else if is_leaf {
-            // Up to three members share too few lines to repay the copies.
+            // A third of the columns or more shares too few of its lines to repay the copies.
             let is_crowded = 3 * n < all_cols && n * geometry.bytes < CROWDED_BYTES && order > THIN / 2;
             // SAFETY: the caller's promise.
             return unsafe { self.leaf(kernels, is_crowded) };
