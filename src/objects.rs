@@ -4,22 +4,16 @@ use std::ffi::{c_int, c_void};
 use std::sync::atomic::Ordering::SeqCst;
 use std::sync::atomic::{AtomicBool, AtomicUsize};
 
+use crate::process::{at_load, on_fork};
+
 static VISITORS: AtomicUsize = AtomicUsize::new(0);
 static LEFT_LOCKED: AtomicBool = AtomicBool::new(false);
 
-// The first walk is too late: a fork that has begun ignores a new handler, or in older glibc keeps it waiting.
-#[used]
-#[unsafe(link_section = ".init_array")]
-static WATCH_FORKS_AT_LOAD: extern "C" fn() = {
-    extern "C" fn in_child() {
-        LEFT_LOCKED.fetch_or(VISITORS.load(SeqCst) > 0, SeqCst);
-    }
-    extern "C" fn watch() {
-        // SAFETY: the handler touches only atomics.
-        unsafe { libc::pthread_atfork(None, None, Some(in_child)) };
-    }
-    watch
-};
+at_load!(on_fork(None, in_child));
+
+extern "C" fn in_child() {
+    LEFT_LOCKED.fetch_or(VISITORS.load(SeqCst) > 0, SeqCst);
+}
 
 /// Visits loaded objects while `visit` returns true. A child forked during a visit sees none: glibc leaves it locked.
 pub fn visit_objects<F: FnMut(&libc::dl_phdr_info) -> bool>(mut visit: F) {

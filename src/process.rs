@@ -1,9 +1,35 @@
-//! Living in somebody else's process: its `fork`, its `pthread_cancel`, its `errno` and its clocks.
+//! Living in somebody else's process: its loader, its `fork`, its `pthread_cancel`, its `errno` and its clocks.
 
 use std::marker::PhantomData;
 use std::sync::atomic::AtomicPtr;
 use std::sync::atomic::Ordering::{AcqRel, Acquire};
 use std::sync::{Mutex, MutexGuard, PoisonError};
+
+/// Evaluates an expression when the library is loaded.
+///
+/// It belongs in the module whose statics it serves, since a linker takes only the parts of an archive that are used.
+macro_rules! at_load {
+    ($action:expr) => {
+        const _: () = {
+            extern "C" fn act() {
+                $action;
+            }
+            #[used]
+            #[unsafe(link_section = ".init_array")]
+            static ACT: extern "C" fn() = act;
+        };
+    };
+}
+pub(crate) use at_load;
+
+/// Registers handlers for `fork`, which must touch only atomics.
+///
+/// Do it [`at_load`]. A fork that has begun ignores a new handler, and with older glibc keeps its caller waiting.
+pub fn on_fork(before_and_after: Option<(extern "C" fn(), extern "C" fn())>, in_child: extern "C" fn()) {
+    let (before, after) = before_and_after.map(|(before, after)| (before as _, after as _)).unzip();
+    // SAFETY: glibc forgets the handlers if their code is unloaded.
+    unsafe { libc::pthread_atfork(before, after, Some(in_child)) };
+}
 
 /// A value behind a lock, of which each process has its own: the parent's lock may have been held across the `fork`.
 ///

@@ -6,20 +6,13 @@ use std::sync::atomic::Ordering::Relaxed;
 use libc::cpu_set_t;
 use once_cell::race::OnceBox;
 
-use super::{openmp, prepare_for_fork, spawn, wait_until};
-use crate::process::Uncancellable;
+use super::{openmp, spawn, wait_until};
+use crate::process::{Uncancellable, at_load};
 
-#[used]
-#[unsafe(link_section = ".init_array")]
-static READ_AT_LOAD: extern "C" fn() = {
-    extern "C" fn read() {
-        at_load();
-    }
-    read
-};
+at_load!(when_loaded());
 
 /// The affinity when the library was loaded, or at the first call if that came sooner.
-fn at_load() -> &'static cpu_set_t {
+fn when_loaded() -> &'static cpu_set_t {
     static CPUS: OnceBox<cpu_set_t> = OnceBox::new();
     CPUS.get_or_init(|| Box::new(of_this_thread()))
 }
@@ -46,8 +39,7 @@ pub fn at_start() -> &'static cpu_set_t {
     static CPUS: OnceBox<cpu_set_t> = OnceBox::new();
     CPUS.get_or_init(|| {
         let _whole = Uncancellable::begin();
-        prepare_for_fork();
-        let mut cpus = *at_load();
+        let mut cpus = *when_loaded();
         // LLVM's runtime pins whoever asks, so it is not asked when no CPU is missing.
         let bound = if size(&cpus) < online() { openmp::bound_cpus() } else { Vec::new() };
         for cpu in bound.into_iter().filter(|&cpu| cpu < libc::CPU_SETSIZE as usize) {

@@ -10,8 +10,8 @@ mod openmp;
 mod pool;
 mod spawn;
 
-use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
-use std::sync::atomic::{AtomicBool, AtomicU8, AtomicUsize};
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicU8, AtomicUsize};
 use std::time::{Duration, Instant};
 
 use pool::Absentees;
@@ -25,7 +25,6 @@ pub fn available() -> usize {
     if settings::overrides::threads() == Some(1) || pool::is_busy() {
         return 1;
     }
-    prepare_for_fork();
     if openmp::in_parallel_region() {
         return 1;
     }
@@ -116,20 +115,6 @@ fn spin_until(patience: Duration, done: impl Fn() -> bool) -> bool {
         if start.get_or_insert_with(Instant::now).elapsed() >= patience {
             return false;
         }
-    }
-}
-
-/// Registers the `fork` handlers. They tolerate being registered twice, since a lock here could be left held.
-fn prepare_for_fork() {
-    static REGISTERED: AtomicBool = AtomicBool::new(false);
-    extern "C" fn in_child() {
-        pool::forget_workers();
-        openmp::stop_scanning();
-    }
-    if !REGISTERED.load(Acquire) {
-        // SAFETY: the handlers touch only atomics, and the library is never unloaded.
-        unsafe { libc::pthread_atfork(Some(openmp::pause_scanning), Some(openmp::resume_scanning), Some(in_child)) };
-        REGISTERED.store(true, Release);
     }
 }
 

@@ -5,11 +5,13 @@
 use std::ffi::{CStr, CString, c_int, c_void};
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release, SeqCst};
 use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize};
+use std::time::{Duration, Instant};
 
 use once_cell::race::OnceBox;
 
 use super::wait_until;
 use crate::objects::visit_objects;
+use crate::process::{at_load, on_fork};
 
 const FILE_NAMES: [&[u8]; 4] = [b"libgomp", b"libomp", b"libiomp", b"libnvomp"];
 const BINDING_VARIABLES: [&str; 4] = ["OMP_PROC_BIND", "OMP_PLACES", "GOMP_CPU_AFFINITY", "KMP_AFFINITY"];
@@ -20,7 +22,8 @@ static RUNTIMES: [OnceBox<Runtime>; 8] = [const { OnceBox::new() }; 8];
 static LOADS_SEEN: AtomicU64 = AtomicU64::new(0);
 /// Whether one of our threads may hold the loader's lock, which glibc does not release in a forked child.
 static SCANNING: AtomicBool = AtomicBool::new(false);
-static FORKS_UNDER_WAY: AtomicUsize = AtomicUsize::new(0);
+/// The forks under way, and one more in a child that never scans.
+static PAUSES: AtomicUsize = AtomicUsize::new(0);
 
 struct Runtime {
     in_parallel: extern "C" fn() -> c_int,
@@ -54,22 +57,23 @@ pub fn bound_cpus() -> Vec<usize> {
     all
 }
 
-pub extern "C" fn pause_scanning() {
-    FORKS_UNDER_WAY.fetch_add(1, SeqCst);
-    wait_until(|| !SCANNING.load(SeqCst) || has_stopped_scanning());
+at_load!(on_fork(Some((pause_scanning, resume_scanning)), in_child));
+
+extern "C" fn pause_scanning() {
+    PAUSES.fetch_add(1, SeqCst);
+    // The scan may itself be waiting for this fork, which can hold the allocator's lock by now.
+    let start = Instant::now();
+    wait_until(|| !SCANNING.load(SeqCst) || start.elapsed() > Duration::from_secs(1));
 }
 
-pub extern "C" fn resume_scanning() {
-    FORKS_UNDER_WAY.fetch_sub(1, SeqCst);
+extern "C" fn resume_scanning() {
+    PAUSES.fetch_sub(1, SeqCst);
 }
 
-/// In a forked child, where some other thread of the parent may have left the loader's lock held.
-pub fn stop_scanning() {
-    LOADS_SEEN.store(u64::MAX, Relaxed);
-}
-
-fn has_stopped_scanning() -> bool {
-    LOADS_SEEN.load(Relaxed) == u64::MAX
+/// Any thread of the parent may have left the loader's lock held, so a child that inherits a scan makes do with it.
+extern "C" fn in_child() {
+    PAUSES.store(usize::from(LOADS_SEEN.load(Relaxed) != 0), Relaxed);
+    SCANNING.store(false, Relaxed);
 }
 
 fn runtimes() -> impl Iterator<Item = &'static Runtime> {
@@ -93,11 +97,11 @@ struct Scan {
 impl Scan {
     /// The paths of the runtimes, if anything has been loaded since the last scan and nobody else is scanning.
     fn of_new_objects() -> Option<Self> {
-        if has_stopped_scanning() || SCANNING.swap(true, SeqCst) {
+        if SCANNING.swap(true, SeqCst) {
             return None;
         }
         let mut scan = Self { loads: 0, paths: Vec::new() };
-        if FORKS_UNDER_WAY.load(SeqCst) == 0 {
+        if PAUSES.load(SeqCst) == 0 {
             visit_objects(|object| {
                 if object.dlpi_adds == LOADS_SEEN.load(Acquire) {
                     return false;

@@ -7,8 +7,8 @@ use std::time::Duration;
 
 use super::crowding::{self, Seat};
 use super::float_env::{self, Modes};
-use super::{prepare_for_fork, spawn, spin_until};
-use crate::process::read_clock;
+use super::{spawn, spin_until};
+use crate::process::{at_load, on_fork, read_clock};
 
 /// The largest team, the caller included.
 pub const MAX_TEAM: usize = 256;
@@ -72,8 +72,10 @@ pub fn is_awake() -> bool {
     MAILBOXES[1].worker.load(Relaxed) == AWAKE
 }
 
+at_load!(on_fork(None, forget_workers));
+
 /// In a forked child, which has none of the parent's threads.
-pub fn forget_workers() {
+extern "C" fn forget_workers() {
     for mailbox in &MAILBOXES {
         mailbox.state.store(IDLE, Relaxed);
         mailbox.worker.store(ABSENT, Relaxed);
@@ -91,7 +93,6 @@ pub enum Absentees {
 
 /// See [`super::team`].
 pub fn run(size: usize, body: &(dyn Fn(usize) + Sync), absentees: Absentees) {
-    prepare_for_fork();
     let job = Job { body, modes: Modes::current(), raised_flags: AtomicU32::new(0) };
     let offer = (!BUSY.swap(true, Acquire)).then(|| Offer::new(&job, size.min(MAX_TEAM) - 1));
     body(0);

@@ -1,5 +1,6 @@
 use std::hint::black_box;
-use std::sync::atomic::AtomicU32;
+use std::sync::atomic::Ordering::{Acquire, Release};
+use std::sync::atomic::{AtomicBool, AtomicU32};
 use std::sync::{Mutex, mpsc};
 
 use super::*;

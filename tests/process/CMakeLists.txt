@@ -5,6 +5,7 @@ scenario_program(lifetime tileblas::tileblas)
 scenarios(lifetime loading_starts_nothing before_constructors from_atexit from_thread_destructors exit_during_a_call
           fork_during_a_call fork_early_in_the_first_call first_call_during_a_fork a_forked_child_has_workers
           cancelling_waits_for_the_call workers_retire_and_return)
+scenario(lifetime first_call_during_a_fork VARIANT after_a_small_one ARGUMENT after_a_small_one)
 
 scenario_program(unload ${CMAKE_DL_LIBS})
 scenario(unload dlclose_during_a_call ARGUMENT ${TILEBLAS_LIBRARY})

@@ -116,21 +116,29 @@ SCENARIO(fork_early_in_the_first_call) {
 
 // A fork that has begun ignores new handlers. The test holds the loader's lock, to keep the first call in its walk.
 SCENARIO(first_call_during_a_fork) {
+    // A small call has made the C interface's walk, which leaves the search for OpenMP.
+    if (std::strcmp(argument(), "after_a_small_one") == 0) Workload<double>(2).run();
     static Workload<double> first(threaded_order);
     static std::thread caller;
     const auto start_calling = [] {
         static std::atomic<pid_t> id;
+        if (id != 0) return;
         caller = std::thread([] { id = gettid(), first.run(); });
         while (!is_asleep(id)) usleep(100);
     };
     REQUIRE(pthread_atfork(start_calling, nullptr, nullptr) == 0);
-    dl_iterate_phdr([](dl_phdr_info *, size_t, void *) { return in_child(compute), 1; }, nullptr);
+    const auto fork_twice = [](dl_phdr_info *, size_t, void *) {
+        in_child([] { compute(), in_child(compute); });
+        return 1;
+    };
+    dl_iterate_phdr(fork_twice, nullptr);
     caller.join();
 }
 
 SCENARIO(a_forked_child_has_workers) {
     need_two_cpus();
-    compute();
+    // The parent starts its own at the last moment.
+    REQUIRE(pthread_atfork(compute, nullptr, nullptr) == 0);
     in_child([] {
         compute();
         REQUIRE(!workers().empty());
