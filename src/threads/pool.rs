@@ -58,6 +58,8 @@ static MAILBOXES: [Mailbox; MAX_TEAM] = [const {
         seat: Seat::new(),
     }
 }; MAX_TEAM];
+/// Whether any mailbox has been written. Clearing them all would cost every forked child eight page faults.
+static IS_USED: AtomicBool = AtomicBool::new(false);
 /// Held by the one caller that has the workers.
 static BUSY: AtomicBool = AtomicBool::new(false);
 /// The futex on which all workers sleep, so that one system call wakes a whole team.
@@ -76,9 +78,11 @@ at_load!(on_fork(None, forget_workers));
 
 /// In a forked child, which has none of the parent's threads.
 extern "C" fn forget_workers() {
-    for mailbox in &MAILBOXES {
-        mailbox.state.store(IDLE, Relaxed);
-        mailbox.worker.store(ABSENT, Relaxed);
+    if IS_USED.load(Relaxed) {
+        for mailbox in &MAILBOXES {
+            mailbox.state.store(IDLE, Relaxed);
+            mailbox.worker.store(ABSENT, Relaxed);
+        }
     }
     BUSY.store(false, Release);
 }
@@ -122,6 +126,9 @@ struct Offer<'a> {
 
 impl<'a> Offer<'a> {
     fn new(job: &'a Job<'a>, workers: usize) -> Self {
+        if !IS_USED.load(Relaxed) {
+            IS_USED.store(true, Relaxed);
+        }
         let mailboxes = &MAILBOXES[1..=workers];
         for mailbox in mailboxes {
             mailbox.job.store(std::ptr::from_ref(job).cast_mut().cast(), Relaxed);
