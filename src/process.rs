@@ -8,6 +8,8 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 /// Evaluates an expression when the library is loaded.
 ///
 /// It belongs in the module whose statics it serves, since a linker takes only the parts of an archive that are used.
+#[doc(hidden)]
+#[macro_export]
 macro_rules! at_load {
     ($action:expr) => {
         const _: () = {
@@ -22,7 +24,7 @@ macro_rules! at_load {
 }
 pub(crate) use at_load;
 
-/// Registers handlers for `fork`, which must touch only atomics.
+/// Registers handlers for `fork`, which must neither lock nor allocate.
 ///
 /// Do it [`at_load`]. A fork that has begun ignores a new handler, and with older glibc keeps its caller waiting.
 pub fn on_fork(before_and_after: Option<(extern "C" fn(), extern "C" fn())>, in_child: extern "C" fn()) {

@@ -47,16 +47,11 @@ const UNSET: *mut c_void = ptr::dangling_mut();
 static NEXT_ISAMAX: AtomicPtr<c_void> = AtomicPtr::new(UNSET);
 
 // A lookup at the first call could wait for ever, if a plugin's constructor is waiting for the thread that makes it.
-#[used]
-#[unsafe(link_section = ".init_array")]
-static LOOK_UP_AT_LOAD: extern "C" fn() = {
-    extern "C" fn look_up() {
-        next_isamax();
-        // SAFETY: it only forgets that a lookup failed.
-        unsafe { libc::dlerror() };
-    }
-    look_up
-};
+tileblas::at_load!({
+    next_isamax();
+    // SAFETY: it only forgets that a lookup failed.
+    unsafe { libc::dlerror() };
+});
 
 fn next_isamax() -> Option<Definition> {
     if NEXT_ISAMAX.load(Relaxed) == UNSET {
