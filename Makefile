@@ -4,6 +4,7 @@ CARGO ?= cargo
 PYTHON ?= python3
 JOBS ?= $(shell nproc)
 
+$(if $(word 2,$(CURDIR)),$(error make cannot build under a path with a space: $(CURDIR)))
 BUILD := $(CURDIR)/build
 TOOLS := $(BUILD)/tools
 RELEASE := $(or $(CARGO_TARGET_DIR),target)/release

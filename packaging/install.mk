@@ -16,6 +16,9 @@ fill = sed -e 's|@VERSION@|$(VERSION)|g; s|@SONAME@|$(SONAME)|g; s|@LIBDIR@|$(LI
            -e 's|@TO_PREFIX@|$(shell realpath -ms --relative-to=/$(LIBDIR) /)|g' $(1) \
        | install -Dm644 /dev/stdin $(2)
 
+# The loader finds /usr/local/lib only through its cache, which root alone can write.
+refresh_loader = $(if $(DESTDIR),,if [ -w /etc/ld.so.cache ]; then /sbin/ldconfig; fi)
+
 # After `make`, `sudo make install` builds nothing: root may have no Rust toolchain.
 install: $(if $(and $(wildcard $(COMMAND)),$(SUDO_USER)),,all)
 	install -Dm755 $(COMMAND) "$(root)/bin/tileblas"
@@ -28,18 +31,20 @@ install: $(if $(and $(wildcard $(COMMAND)),$(SUDO_USER)),,all)
 	$(call fill,packaging/tileblas.pc.in,"$(lib)/pkgconfig/tileblas.pc")
 	$(call fill,packaging/tileblas-config.cmake.in,"$(lib)/cmake/tileblas/tileblas-config.cmake")
 	$(call fill,packaging/tileblas-config-version.cmake.in,"$(lib)/cmake/tileblas/tileblas-config-version.cmake")
+	$(refresh_loader)
 
 uninstall:
 	rm -f "$(root)/bin/tileblas" "$(root)/include/tileblas.h" "$(lib)/pkgconfig/tileblas.pc"
 	rm -f $(foreach name,libtileblas.a libtileblas.so $(SONAME) libtileblas.so.$(VERSION),"$(lib)/$(name)")
 	rm -rf "$(root)/include/tileblas" "$(lib)/cmake/tileblas"
+	$(refresh_loader)
 
 DIST := $(BUILD)/dist
 STAGE := $(BUILD)/stage
 TARBALL := tileblas-$(VERSION)-$(shell uname -m)-linux
 
 # $(call manual,PREFIX) keeps the folders, so that the pages' links hold.
-manual = for file in *.md LICENSE docs/* examples/*.*; do \
+manual = for file in *.md LICENSE docs/* examples/*.* include/* tests/conformance/README.md; do \
              install -Dm644 $$file $(1)/share/doc/tileblas/$$file || exit; \
          done
 

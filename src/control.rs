@@ -47,7 +47,9 @@ pub fn info() -> Vec<(&'static str, String)> {
         ("threads", num_threads().to_string()),
         ("gpu", gpu::describe().unwrap_or_else(|cause| format!("none ({cause})"))),
         ("device", word(&device())),
-        ("gpu_memory", settings.gpu_memory.map_or("no cap".into(), |bytes| bytes.to_string())),
+        ("gpu_memory", settings.gpu_memory.map_or("half of what is free".into(), |bytes| bytes.to_string())),
+        ("gpu_kernels", if settings.gpu_portable { "portable" } else { "auto" }.into()),
+        ("gpu_tile", settings.gpu_tile.map_or("unset".into(), |side| side.to_string())),
         ("log", log[usize::from(settings.log.calls)][usize::from(settings.log.summary)].into()),
     ]
 }

@@ -59,8 +59,8 @@ pub struct Settings {
     pub local_rank: Option<usize>,
     /// How many of those there are.
     pub local_ranks: Option<usize>,
-    /// A file that `tileblas run` watches, to which a byte is appended once a call has been logged.
-    pub witness: Option<String>,
+    /// The file in which `tileblas run` sums the calls of all its processes.
+    pub totals: Option<String>,
 }
 
 /// The settings in force.
@@ -76,7 +76,7 @@ pub fn get() -> &'static Settings {
     })
 }
 
-/// Writes a line to stderr in one piece, without the lock of `eprintln!` or its panic on a closed pipe.
+/// Writes a message to stderr in one piece, without the lock of `eprintln!` or its panic on a closed pipe.
 pub fn say(message: Arguments<'_>) {
     let line = format!("tileblas: {message}\n");
     let _whole = crate::process::Uncancellable::begin();
@@ -95,7 +95,7 @@ impl Settings {
             ("avx512", Some(Isa::Avx512)),
             ("amx", None),
         ];
-        let settings = Self {
+        let mut settings = Self {
             device: env.choice("TILEBLAS_DEVICE", &devices).unwrap_or_default(),
             threads: env.ours("TILEBLAS_NUM_THREADS", "a whole number from 1", positive).or_else(|| {
                 let names = ["OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "OMP_NUM_THREADS"];
@@ -108,8 +108,9 @@ impl Settings {
             gpu_portable: env.choice("TILEBLAS_GPU_KERNELS", &[("auto", false), ("portable", true)]).unwrap_or(false),
             local_rank: env.theirs(&LOCAL_RANK_VARIABLES, |rank| rank.parse().ok()),
             local_ranks: env.theirs(&LOCAL_SIZE_VARIABLES, positive),
-            witness: (env.lookup)("TILEBLAS_WITNESS"),
+            totals: (env.lookup)("TILEBLAS_TOTALS"),
         };
+        settings.log.summary |= settings.totals.is_some();
         (settings, env.complaints)
     }
 }
@@ -165,8 +166,8 @@ fn size(text: &str) -> Option<usize> {
 fn log(text: &str) -> Option<Log> {
     text.split(',').try_fold(Log::default(), |log, word| match word.trim() {
         "calls" => Some(Log { calls: true, ..log }),
-        "summary" => Some(Log { summary: true, ..log }),
-        "off" | "0" => Some(log),
+        "summary" | "on" | "1" | "true" | "yes" => Some(Log { summary: true, ..log }),
+        "off" | "0" | "false" | "no" => Some(log),
         _ => None,
     })
 }
@@ -190,6 +191,13 @@ mod tests {
         let log = Log { calls: true, summary: true };
         assert_eq!(settings, Settings { device: Device::Gpu, isa: Some(Isa::Avx2), log, ..Settings::default() });
         assert!(complaints.is_empty());
+    }
+
+    #[test]
+    fn the_log_is_also_a_switch() {
+        let summaries = |words: [&str; 4]| words.map(|word| read(&[("TILEBLAS_LOG", word)]).0.log.summary);
+        assert_eq!(summaries(["1", "ON", "true", "yes"]), [true; 4]);
+        assert_eq!(summaries(["0", "off", "False", "no"]), [false; 4]);
     }
 
     #[test]

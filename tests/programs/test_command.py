@@ -2,13 +2,14 @@
 
 import json
 import os
+import re
 import signal
 import subprocess
 import sys
 from pathlib import Path
 
 import pytest
-from harness import COMMAND, LIBRARY, ROOT, TOOLS, routines_called, run
+from harness import COMMAND, LIBRARY, PRELOAD, ROOT, TOOLS, routines_called, run
 
 NUMPY = {"PYTHONPATH": str(TOOLS / "numpy")}
 PRODUCT = "import numpy; numpy.ones((9, 8)) @ numpy.ones((8, 7))"
@@ -22,6 +23,27 @@ def status(*words: str | Path) -> tuple[int, str]:
 def test_the_calls_of_a_grandchild_are_shown() -> None:
     output = run([COMMAND, "run", "--", "sh", "-c", f'{sys.executable} -c "{PRODUCT}"; true'], NUMPY)
     assert "dgemm" in routines_called(output) and "no BLAS call" not in output
+
+
+@pytest.mark.parametrize("ending", ["raise KeyboardInterrupt", "os._exit(0)", "os.kill(os.getpid(), 9)", "os.close(2)"])
+def test_one_table_sums_all_processes_however_they_end(ending: str) -> None:
+    script = f"import os, numpy\nos.fork(), os.fork()\nfor _ in range(5000): {PRODUCT}\n"
+    script += f"try:\n while os.wait(): pass\nexcept ChildProcessError: {ending}"
+    output = run([COMMAND, "run", sys.executable, "-c", script], NUMPY, check=False)
+    assert re.findall(r"^tileblas: dgemm +cpu +(\d+) ", output, re.MULTILINE) == ["20000"]
+
+
+def test_a_bad_log_setting_keeps_the_table() -> None:
+    output = run([COMMAND, "run", sys.executable, "-c", PRODUCT], NUMPY | {"TILEBLAS_LOG": "loud"})
+    assert output.count('TILEBLAS_LOG="loud"') == 1 and "dgemm" in routines_called(output)
+
+
+def test_a_process_that_outlives_the_launcher_leaves_other_files_alone(tmp_path: Path) -> None:
+    with (tmp_path / "data").open("wb") as file:
+        file.truncate(1 << 20)
+        stale = {"TILEBLAS_TOTALS": f"/proc/{os.getpid()}/fd/{file.fileno()}"}
+        assert "dgemm" in routines_called(run([sys.executable, "-c", PRODUCT], NUMPY | PRELOAD | stale))
+    assert (tmp_path / "data").read_bytes() == bytes(1 << 20)
 
 
 def test_quiet_says_nothing() -> None:
@@ -52,6 +74,48 @@ def test_signals_reach_the_program(number: int) -> None:
         assert launcher.stdout and launcher.stdout.readline()
         launcher.send_signal(number)
         assert launcher.wait(60) == number
+
+
+@pytest.mark.parametrize("leaves_the_group", [False, True])
+def test_each_signal_arrives_once(leaves_the_group: bool) -> None:
+    # Real-time signals are queued, and the lower number is delivered first.
+    counted, last = int(signal.SIGRTMIN), signal.SIGRTMIN + 1
+    script = f"""
+import os, signal
+if {leaves_the_group}: os.setpgid(0, 0)
+signal.pthread_sigmask(signal.SIG_BLOCK, [{counted}, {last}])
+print(flush=True)
+signal.sigwait([{last}])
+print(flush=True)
+exit(len(list(iter(lambda: signal.sigwait([{counted}, {last}]), {last}))))
+"""
+    words: list[str | Path] = [COMMAND, "run", sys.executable, "-c", script]
+    with subprocess.Popen(words, stdout=subprocess.PIPE, start_new_session=True) as launcher:
+        assert launcher.stdout and launcher.stdout.readline()
+        # Once this has been passed on, the launcher has started too.
+        launcher.send_signal(last)
+        assert launcher.stdout.readline()
+        for send in [os.killpg, os.kill, os.killpg, os.killpg, os.kill]:
+            send(launcher.pid, counted)
+        launcher.send_signal(last)
+        assert launcher.wait(60) == 5
+
+
+def test_a_hang_up_reaches_the_program_of_a_session_leader() -> None:
+    ours, theirs = os.openpty()
+    words: list[str | Path] = ["setsid", "--ctty", COMMAND, "run", "sh", "-c", "echo; exec sleep 100"]
+    with subprocess.Popen(words, stdin=theirs, stdout=subprocess.PIPE) as launcher:
+        assert launcher.stdout and launcher.stdout.readline()
+        os.close(theirs)
+        os.close(ours)
+        assert launcher.wait(30) == -signal.SIGHUP
+
+
+@pytest.mark.parametrize("options", ["", "--quiet"])
+@pytest.mark.parametrize("trap", ["true", "trap '' PIPE INT"])
+def test_ignored_and_blocked_signals_are_inherited(trap: str, options: str) -> None:
+    show = "grep -E '^Sig(Ign|Blk)' /proc/self/status"
+    assert run(["sh", "-c", f"{trap}; {COMMAND} run {options} {show} 2>&-"]) == run(["sh", "-c", f"{trap}; {show}"])
 
 
 def test_the_program_does_not_outlive_a_killed_launcher() -> None:

@@ -84,7 +84,7 @@ def test_pkg_config_and_the_launcher(prefix: Path, example: Example, tmp_path: P
     run([example.compiler, example.source, *flags(prefix, "--cflags", "--libs")], cwd=tmp_path)
     environment = {"LD_LIBRARY_PATH": str(libraries(prefix))}
     assert run([tmp_path / "a.out"], environment) == example.output
-    assert routines_called(run([prefix / "bin/tileblas", "run", tmp_path / "a.out"], environment)) == {example.routine}
+    assert routines_called(run([prefix / "bin/tileblas", "run", tmp_path / "a.out"])) == {example.routine}
 
 
 @C_AND_CXX
@@ -110,17 +110,19 @@ def test_cmake(prefix: Path, tmp_path: Path) -> None:
 def test_find_blas(prefix: Path, tmp_path: Path) -> None:
     on_path("pkg-config", "pkg-config")
     (tmp_path / "CMakeLists.txt").write_text(FIND_BLAS)
-    choice = ["-DBLA_PREFER_PKGCONFIG=ON", "-DBLA_PKGCONFIG_BLAS=tileblas", f"-DCMAKE_C_FLAGS=-I{ROOT}/include"]
+    headers = " ".join(flags(prefix, "--cflags"))
+    choice = ["-DBLA_PREFER_PKGCONFIG=ON", "-DBLA_PKGCONFIG_BLAS=tileblas", f"-DCMAKE_C_FLAGS={headers}"]
     run([CMAKE, ".", f"-DCMAKE_PREFIX_PATH={prefix}", *choice], cwd=tmp_path)
     run([CMAKE, "--build", tmp_path])
     assert routines_called(run([tmp_path / "multiply"], {"TILEBLAS_LOG": "summary"})) == {"dgemm"}
 
 
-def test_the_command_finds_its_library_and_uninstall_leaves_nothing(tmp_path: Path) -> None:
+@pytest.mark.parametrize("libdir", ["lib", "lib64"])
+def test_the_command_finds_its_library_and_uninstall_leaves_nothing(libdir: str, tmp_path: Path) -> None:
     # As from a shell that leaves the tilde alone.
-    place = "PREFIX=~/local", f"HOME={tmp_path}"
+    place = "PREFIX=~/local", f"HOME={tmp_path}", f"LIBDIR={libdir}"
     make("install", *place)
-    assert f"{tmp_path}/local/lib/libtileblas.so" in run([tmp_path / "local/bin/tileblas", "info"])
+    assert f"{tmp_path}/local/{libdir}/libtileblas.so" in run([tmp_path / "local/bin/tileblas", "info"])
     make("uninstall", *place)
     assert files(tmp_path) == []
 
@@ -128,9 +130,9 @@ def test_the_command_finds_its_library_and_uninstall_leaves_nothing(tmp_path: Pa
 def test_the_packaged_manual_keeps_its_pages_and_examples(deb: Path, tmp_path: Path) -> None:
     dpkg(tmp_path, "--install", deb)
     manual = tmp_path / "usr/share/doc/tileblas"
-    for page in manual / "README.md", manual / "docs/usage.md":
-        links = re.findall(r"\]\((?!http)([^)#]+)", page.read_text())
-        assert links and [link for link in links if not (page.parent / link).exists()] == []
+    pages = manual.rglob("*.md")
+    links = [page.parent / link for page in pages for link in re.findall(r"\]\((?!http)([^)#]+)", page.read_text())]
+    assert manual / "docs/usage.md" in links and [link for link in links if not link.exists()] == []
 
 
 def test_the_debian_package_is_an_alternative(deb: Path, tmp_path: Path) -> None:

@@ -1,4 +1,4 @@
-//! The shared library, found as the dynamic loader finds it.
+//! Finding and loading the shared library.
 
 use std::ffi::{CStr, OsStr, c_char};
 use std::os::unix::ffi::OsStrExt;
@@ -7,6 +7,15 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 
 type Info = unsafe extern "C" fn(text: *mut c_char, size: usize) -> usize;
+
+/// The library under this command's prefix, or else the name by which the dynamic loader looks for it.
+pub fn installed() -> PathBuf {
+    const NAME: &str = concat!("libtileblas.so.", env!("CARGO_PKG_VERSION_MAJOR"));
+    let command = std::env::current_exe().unwrap_or_default();
+    let directories = ["lib", "lib64", &format!("lib/{}-linux-gnu", std::env::consts::ARCH)];
+    let in_prefix = |prefix: &Path| directories.map(|directory| prefix.join(directory).join(NAME));
+    command.ancestors().nth(2).into_iter().flat_map(in_prefix).find(|path| path.exists()).unwrap_or(NAME.into())
+}
 
 pub struct Library {
     /// Absolute, so that it survives a change of directory.

@@ -1,8 +1,12 @@
 //! The `tileblas` command.
 
+mod bystander;
 mod library;
 mod run;
 mod supervise;
+#[expect(dead_code, reason = "only the library adds to them")]
+#[path = "../../../src/log/totals.rs"]
+mod totals;
 
 use std::ffi::OsString;
 use std::io::Write;
@@ -22,9 +26,9 @@ const FAILED: u8 = 125;
 #[derive(Parser)]
 #[command(name = "tileblas", version)]
 struct Options {
-    /// The library to use, by path or by name
-    #[arg(long, global = true, default_value = concat!("libtileblas.so.", env!("CARGO_PKG_VERSION_MAJOR")))]
-    library: PathBuf,
+    /// The library to use, by path or by name [default: the one installed with this command]
+    #[arg(long, global = true)]
+    library: Option<PathBuf>,
     #[command(subcommand)]
     action: Action,
 }
@@ -49,8 +53,11 @@ enum Action {
 }
 
 fn main() -> ExitCode {
+    if std::env::args_os().eq([bystander::NAME]) {
+        return bystander::answer_questions().map_or(FAILED.into(), |()| ExitCode::SUCCESS);
+    }
     let Options { library, action } = Options::parse();
-    let outcome = Library::open(&library).and_then(|library| match action {
+    let outcome = Library::open(&library.unwrap_or_else(library::installed)).and_then(|library| match action {
         Action::Run { quiet, command } => run::run(&library, &command, quiet),
         Action::Info { json } => info(&library, json).map(|()| ExitCode::SUCCESS),
     });
@@ -72,7 +79,7 @@ fn info(library: &Library, json: bool) -> Result<()> {
     Ok(facts.try_for_each(|(name, value)| writeln!(out, "{name:<12}{value}"))?)
 }
 
-/// A line on stderr. If that is closed, the exit status still has to be the program's.
+/// Writes to stderr in one piece, since MPI ranks share it. If it is closed, the exit status still has to be the program's.
 fn say(message: std::fmt::Arguments<'_>) {
-    let _ = writeln!(std::io::stderr(), "tileblas: {message}");
+    let _ = std::io::stderr().write_all(format!("tileblas: {message}\n").as_bytes());
 }

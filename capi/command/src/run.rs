@@ -5,12 +5,12 @@ use std::fs::File;
 use std::io::{self, ErrorKind};
 use std::os::fd::{AsRawFd, FromRawFd};
 use std::os::unix::process::CommandExt;
-use std::path::Path;
 use std::process::{Command, ExitCode};
 
 use anyhow::{Result, ensure};
 
 use crate::library::Library;
+use crate::totals::{self, Totals};
 use crate::{say, supervise};
 
 const NO_CALL: &str = "\
@@ -24,34 +24,30 @@ pub fn run(library: &Library, words: &[OsString], quiet: bool) -> Result<ExitCod
     ensure!(!path.contains([' ', ':']), "LD_PRELOAD cannot hold the space or colon in {path}");
     let mut command = Command::new(&words[0]);
     // Sanitizers and allocators that are preloaded already have to stay first.
-    command.args(&words[1..]).env("LD_PRELOAD", appended("LD_PRELOAD", ":", &library.path));
+    let earlier = std::env::var_os("LD_PRELOAD").filter(|list| !list.is_empty());
+    let preloads: Vec<_> = earlier.into_iter().chain([library.path.clone().into()]).collect();
+    command.args(&words[1..]).env("LD_PRELOAD", preloads.join(":".as_ref()));
+    supervise::keep_sigpipe(&mut command);
     if quiet {
         return Ok(cannot_start(&words[0], &command.exec()));
     }
 
-    let witness = anonymous_file()?;
-    command.env("TILEBLAS_LOG", appended("TILEBLAS_LOG", ",", Path::new("summary")));
-    command.env("TILEBLAS_WITNESS", format!("/proc/{}/fd/{}", std::process::id(), witness.as_raw_fd()));
+    let file = anonymous_file()?;
+    file.set_len(size_of::<Totals>() as u64)?;
+    let totals = Totals::map(Some(&file))?;
+    command.env("TILEBLAS_TOTALS", format!("/proc/{}/fd/{}", std::process::id(), file.as_raw_fd()));
     let status = match supervise::run(command) {
         Ok(status) => status,
         Err(error) => return Ok(cannot_start(&words[0], &error)),
     };
-    if witness.metadata()?.len() == 0 {
-        say(format_args!("{NO_CALL}"));
-    }
+    say(format_args!("{}", totals.table().as_deref().unwrap_or(NO_CALL)));
     Ok(supervise::end_like(status))
-}
-
-/// The list in an environment variable, with one more item.
-fn appended(variable: &str, separator: &str, item: &Path) -> OsString {
-    let list = std::env::var_os(variable).filter(|list| !list.is_empty());
-    list.into_iter().chain([item.into()]).collect::<Vec<_>>().join(separator.as_ref())
 }
 
 fn anonymous_file() -> io::Result<File> {
     // SAFETY: the name is a C string, and nothing else owns the new descriptor.
     unsafe {
-        match libc::memfd_create(c"tileblas".as_ptr(), libc::MFD_CLOEXEC) {
+        match libc::memfd_create(totals::FILE_NAME.as_ptr(), libc::MFD_CLOEXEC) {
             -1 => Err(io::Error::last_os_error()),
             descriptor => Ok(File::from_raw_fd(descriptor)),
         }

@@ -4,11 +4,35 @@ use std::io;
 use std::os::unix::process::{CommandExt, ExitStatusExt};
 use std::process::{Command, ExitCode, ExitStatus};
 use std::ptr::null_mut;
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
+
+use crate::bystander::Bystander;
 
 /// Job control stops us along with the program.
 const STOPS: [i32; 3] = [libc::SIGTSTP, libc::SIGTTIN, libc::SIGTTOU];
 
-/// Runs a program to its end, and passes on the signals that other processes send us.
+/// Gives the program the SIGPIPE that we were given. Rust ignores it before `main`, and resets it in children.
+pub fn keep_sigpipe(command: &mut Command) {
+    static GIVEN: AtomicUsize = AtomicUsize::new(libc::SIG_DFL);
+    extern "C" fn remember() {
+        // SAFETY: no handler is involved.
+        GIVEN.store(unsafe { libc::signal(libc::SIGPIPE, libc::SIG_IGN) }, Relaxed);
+    }
+    #[used]
+    #[unsafe(link_section = ".init_array")]
+    static REMEMBER: extern "C" fn() = remember;
+
+    // SAFETY: the child makes only a system call before `exec`.
+    unsafe {
+        command.pre_exec(|| {
+            libc::signal(libc::SIGPIPE, GIVEN.load(Relaxed));
+            Ok(())
+        });
+    }
+}
+
+/// Runs a program to its end, and passes on the signals that would otherwise miss it.
 pub fn run(mut command: Command) -> io::Result<ExitStatus> {
     // SAFETY: the sets and the signal's record are plain data, and the child makes only system calls before `exec`.
     unsafe {
@@ -28,13 +52,19 @@ pub fn run(mut command: Command) -> io::Result<ExitStatus> {
             Ok(())
         });
         let mut child = command.spawn()?;
+        // Any earlier, and it could vouch for a signal that came before the program did.
+        let mut bystander = Bystander::start().ok();
         loop {
             if let Some(status) = child.try_wait()? {
                 return Ok(status);
             }
             let (number, program) = (libc::sigwaitinfo(&awaited, &mut signal), child.id() as libc::pid_t);
-            // What the terminal sends, or the program sends to its group, has reached the program already.
-            if number > 0 && signal.si_code <= libc::SI_USER && signal.si_pid() != program {
+            if number < 0 || (number == libc::SIGCHLD && signal.si_code > libc::SI_USER) {
+                continue;
+            }
+            let was_for_the_group = bystander.as_mut().is_some_and(|bystander| bystander.also_got(number));
+            let has_arrived = was_for_the_group && libc::getpgid(program) == libc::getpgrp();
+            if !has_arrived && signal.si_pid() != program {
                 libc::kill(program, number);
             }
         }

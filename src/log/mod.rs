@@ -1,15 +1,18 @@
 //! `TILEBLAS_LOG`: a line for each call, and a table at exit.
 
-use std::collections::BTreeMap;
+mod totals;
+
 use std::fmt::Display;
 use std::fs::File;
-use std::io::Write;
+use std::path::Path;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
-use std::time::{Duration, Instant};
+use std::time::Instant;
+
+use totals::{Totals, gigaflops};
 
 use crate::matrix::Precision;
-use crate::process::{PerProcess, Uncancellable};
+use crate::process::{PerProcess, Uncancellable, keeping_errno};
 use crate::settings::{self, say};
 
 /// Cleared by the first call if nothing is logged, so that later ones pay for one load.
@@ -22,7 +25,7 @@ pub const QUEUED: &str = "queued on a stream; the time is that of queueing";
 pub const NOT_LEVEL_3: &str = "not Level 3";
 
 /// Where a call ran.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Route {
     Cpu,
     Gpu,
@@ -81,47 +84,43 @@ impl Entry<'_> {
             let (shape, route, rate) = (shape.join("x"), route.name(), gigaflops(flops, time));
             say(format_args!("{name} {shape} {route} {time:.1?} {rate:.1} GFLOP/s ({why})"));
         }
-        if log.summary {
-            let mut totals = TOTALS.lock();
-            if totals.is_empty() {
-                // SAFETY: the handler may run at any time. A forked child that registers it again prints once.
-                unsafe { libc::atexit(print_summary) };
-                tell_the_launcher();
-            }
-            let total = totals.entry((name, route)).or_default();
-            *total = Total { calls: total.calls + 1, time: total.time + time, flops: total.flops + flops };
+        if log.summary
+            && let Some(totals) = totals()
+        {
+            totals.add(&name, route.name(), time, flops);
         }
     }
 }
 
-fn tell_the_launcher() {
-    if let Some(path) = &settings::get().witness {
+static TOTALS: PerProcess<Option<&Totals>> = PerProcess::new();
+
+/// Those that `tileblas run` will print, or else this process's own.
+fn totals() -> Option<&'static Totals> {
+    let mut totals = TOTALS.lock();
+    if totals.is_none() {
         let _whole = Uncancellable::begin();
-        // The launcher may be gone, or out of reach in another container.
-        let _ = File::options().append(true).open(path).and_then(|mut file| file.write_all(b"."));
+        *totals = keeping_errno(|| launchers_totals().or_else(own_totals));
     }
+    *totals
 }
 
-#[derive(Default)]
-struct Total {
-    calls: u64,
-    time: Duration,
-    flops: f64,
+fn launchers_totals() -> Option<&'static Totals> {
+    let path = settings::get().totals.as_ref()?;
+    // Once the launcher is gone, or on another machine, the path can lead to some other process's file.
+    let expected = format!("/memfd:{} (deleted)", totals::FILE_NAME.to_string_lossy());
+    std::fs::read_link(path).ok().filter(|target| target == Path::new(&expected))?;
+    Totals::map(Some(&File::options().read(true).write(true).open(path).ok()?)).ok()
 }
 
-static TOTALS: PerProcess<BTreeMap<(String, Route), Total>> = PerProcess::new();
-
-extern "C" fn print_summary() {
-    let totals = std::mem::take(&mut *TOTALS.lock());
-    if !totals.is_empty() {
-        say(format_args!("{:<10} {:<8} {:>10} {:>12} {:>10}", "routine", "route", "calls", "seconds", "GFLOP/s"));
+fn own_totals() -> Option<&'static Totals> {
+    extern "C" fn print() {
+        let totals = TOTALS.lock().take();
+        if let Some(table) = totals.and_then(Totals::table) {
+            say(format_args!("{table}"));
+        }
     }
-    for ((name, route), Total { calls, time, flops }) in totals {
-        let (route, seconds, rate) = (route.name(), time.as_secs_f64(), gigaflops(flops, time));
-        say(format_args!("{name:<10} {route:<8} {calls:>10} {seconds:>12.6} {rate:>10.1}"));
-    }
-}
-
-fn gigaflops(flops: f64, time: Duration) -> f64 {
-    flops / time.as_nanos().max(1) as f64
+    let totals = Totals::map(None).ok()?;
+    // SAFETY: the handler may run at any time. A forked child that registers it again prints once.
+    unsafe { libc::atexit(print) };
+    Some(totals)
 }
