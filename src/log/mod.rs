@@ -97,9 +97,9 @@ static TOTALS: PerProcess<Option<&Totals>> = PerProcess::new();
 /// Those that `tileblas run` will print, or else this process's own.
 fn totals() -> Option<&'static Totals> {
     let mut totals = TOTALS.lock();
-    if totals.is_none() {
+    if !totals.is_some_and(Totals::is_open) {
         let _whole = Uncancellable::begin();
-        *totals = keeping_errno(|| launchers_totals().or_else(own_totals));
+        *totals = keeping_errno(|| launchers_totals().filter(|totals| totals.is_open()).or_else(own_totals));
     }
     *totals
 }
@@ -115,7 +115,7 @@ fn launchers_totals() -> Option<&'static Totals> {
 fn own_totals() -> Option<&'static Totals> {
     extern "C" fn print() {
         let totals = TOTALS.lock().take();
-        if let Some(table) = totals.and_then(Totals::table) {
+        if let Some(table) = totals.and_then(Totals::close) {
             say(format_args!("{table}"));
         }
     }

@@ -19,7 +19,10 @@ const ROWS: usize = 1024;
 
 /// A hash table, which is empty when it is all zeros.
 #[repr(C)]
-pub struct Totals([Row; ROWS]);
+pub struct Totals {
+    rows: [Row; ROWS],
+    is_closed: AtomicU8,
+}
 
 #[repr(C)]
 struct Row {
@@ -63,7 +66,9 @@ impl Totals {
     pub fn add(&self, routine: &str, route: &str, time: Duration, flops: f64) {
         let key = BuildHasherDefault::<DefaultHasher>::new().hash_one((routine, route)).max(1);
         let claim = |row: &&Row| row.key.compare_exchange(0, key, Relaxed, Relaxed).err().is_none_or(|own| own == key);
-        let Some(row) = (0..ROWS).map(|step| &self.0[(key as usize % ROWS + step) % ROWS]).find(claim) else { return };
+        let Some(row) = (0..ROWS).map(|step| &self.rows[(key as usize % ROWS + step) % ROWS]).find(claim) else {
+            return;
+        };
         // Whoever claimed the row may have died before naming it.
         if row.calls.load(Acquire) == 0 {
             row.routine.write(routine);
@@ -74,8 +79,14 @@ impl Totals {
         row.calls.fetch_add(1, Release);
     }
 
-    /// The table as one message, whose first line lacks the prefix. `None` if there has been no call.
-    pub fn table(&self) -> Option<String> {
+    /// Whether anybody will still read what is added.
+    pub fn is_open(&self) -> bool {
+        self.is_closed.load(Relaxed) == 0
+    }
+
+    /// Gives the table as one message, whose first line lacks the prefix, or `None` if there has been no call.
+    pub fn close(&self) -> Option<String> {
+        self.is_closed.store(1, Relaxed);
         let line = |row: &Row| {
             let calls = Some(row.calls.load(Acquire)).filter(|&calls| calls > 0)?;
             let time = Duration::from_nanos(row.nanoseconds.load(Relaxed));
@@ -83,7 +94,7 @@ impl Totals {
             let (routine, route) = (row.routine.read(), row.route.read());
             Some(format!("\ntileblas: {routine:<12} {route:<8} {calls:>10} {seconds:>12.6} {rate:>10.1}"))
         };
-        let mut lines: Vec<String> = self.0.iter().filter_map(line).collect();
+        let mut lines: Vec<String> = self.rows.iter().filter_map(line).collect();
         lines.sort();
         let heading = format!("{:<12} {:<8} {:>10} {:>12} {:>10}", "routine", "route", "calls", "seconds", "GFLOP/s");
         (!lines.is_empty()).then(|| heading + &lines.concat())

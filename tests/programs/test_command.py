@@ -6,6 +6,9 @@ import re
 import signal
 import subprocess
 import sys
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 import pytest
@@ -13,6 +16,7 @@ from harness import COMMAND, LIBRARY, PRELOAD, ROOT, TOOLS, routines_called, run
 
 NUMPY = {"PYTHONPATH": str(TOOLS / "numpy")}
 PRODUCT = "import numpy; numpy.ones((9, 8)) @ numpy.ones((8, 7))"
+DGEMM_CALLS = re.compile(r"^tileblas: dgemm +cpu +(\d+) ", re.MULTILINE)
 
 
 def status(*words: str | Path) -> tuple[int, str]:
@@ -30,7 +34,7 @@ def test_one_table_sums_all_processes_however_they_end(ending: str) -> None:
     script = f"import os, numpy\nos.fork(), os.fork()\nfor _ in range(5000): {PRODUCT}\n"
     script += f"try:\n while os.wait(): pass\nexcept ChildProcessError: {ending}"
     output = run([COMMAND, "run", sys.executable, "-c", script], NUMPY, check=False)
-    assert re.findall(r"^tileblas: dgemm +cpu +(\d+) ", output, re.MULTILINE) == ["20000"]
+    assert DGEMM_CALLS.findall(output) == ["20000"]
 
 
 def test_a_bad_log_setting_keeps_the_table() -> None:
@@ -38,7 +42,22 @@ def test_a_bad_log_setting_keeps_the_table() -> None:
     assert output.count('TILEBLAS_LOG="loud"') == 1 and "dgemm" in routines_called(output)
 
 
-def test_a_process_that_outlives_the_launcher_leaves_other_files_alone(tmp_path: Path) -> None:
+def test_a_process_that_outlives_the_launcher_shows_its_later_calls() -> None:
+    script = f"""
+import os, time
+launcher, (read, write) = os.getppid(), os.pipe()
+if os.fork():
+    exit(not os.read(read, 1))
+{PRODUCT}
+os.write(write, b".")
+while os.path.exists(f"/proc/{{launcher}}/fd/1"): time.sleep(0.01)
+for _ in range(7): {PRODUCT}
+"""
+    output = run([COMMAND, "run", sys.executable, "-c", script], NUMPY)
+    assert DGEMM_CALLS.findall(output) == ["1", "7"]
+
+
+def test_a_stale_path_to_the_totals_leaves_other_files_alone(tmp_path: Path) -> None:
     with (tmp_path / "data").open("wb") as file:
         file.truncate(1 << 20)
         stale = {"TILEBLAS_TOTALS": f"/proc/{os.getpid()}/fd/{file.fileno()}"}
@@ -76,29 +95,61 @@ def test_signals_reach_the_program(number: int) -> None:
         assert launcher.wait(60) == number
 
 
-@pytest.mark.parametrize("leaves_the_group", [False, True])
-def test_each_signal_arrives_once(leaves_the_group: bool) -> None:
-    # Real-time signals are queued, and the lower number is delivered first.
-    counted, last = int(signal.SIGRTMIN), signal.SIGRTMIN + 1
-    script = f"""
-import os, signal
-if {leaves_the_group}: os.setpgid(0, 0)
-signal.pthread_sigmask(signal.SIG_BLOCK, [{counted}, {last}])
-print(flush=True)
-signal.sigwait([{last}])
-print(flush=True)
-exit(len(list(iter(lambda: signal.sigwait([{counted}, {last}]), {last}))))
+# Prints each signal that it gets. The lower number comes first, so SIGRTMIN shows that no other is on its way.
+LISTENER = """
+import os, signal, sys
+if sys.argv[1:]: os.setpgid(0, 0)
+signal.pthread_sigmask(signal.SIG_BLOCK, signal.valid_signals())
+while True:
+    print(flush=True)
+    while (number := signal.sigwait(signal.valid_signals())) != signal.SIGRTMIN:
+        print(int(number), end=" ", flush=True)
 """
-    words: list[str | Path] = [COMMAND, "run", sys.executable, "-c", script]
-    with subprocess.Popen(words, stdout=subprocess.PIPE, start_new_session=True) as launcher:
+
+
+class Listener:
+    def __init__(self, launcher: subprocess.Popen[str]) -> None:
         assert launcher.stdout and launcher.stdout.readline()
-        # Once this has been passed on, the launcher has started too.
-        launcher.send_signal(last)
-        assert launcher.stdout.readline()
-        for send in [os.killpg, os.kill, os.killpg, os.killpg, os.kill]:
-            send(launcher.pid, counted)
-        launcher.send_signal(last)
-        assert launcher.wait(60) == 5
+        self.pid, self.output = launcher.pid, launcher.stdout
+        assert self.heard() == []
+
+    def heard(self) -> list[int]:
+        os.kill(self.pid, signal.SIGRTMIN)
+        return [int(word) for word in self.output.readline().split()]
+
+    def bystander(self) -> int:
+        return int(Path(f"/proc/{self.pid}/task/{self.pid}/children").read_text().split()[-1])
+
+
+@contextmanager
+def listening(*arguments: str) -> Iterator[Listener]:
+    words: list[str | Path] = [COMMAND, "run", sys.executable, "-c", LISTENER, *arguments]
+    with subprocess.Popen(words, stdout=subprocess.PIPE, text=True, start_new_session=True) as launcher:
+        try:
+            yield Listener(launcher)
+        finally:
+            launcher.kill()
+
+
+@pytest.mark.parametrize("arguments", [[], ["leave the group"]])
+def test_each_signal_arrives_once(arguments: list[str]) -> None:
+    with listening(*arguments) as listener:
+        for number in [signal.SIGHUP, signal.SIGINT, signal.SIGUSR1, signal.SIGTERM] * 5:
+            for send in [os.killpg, os.killpg, os.kill, os.kill]:
+                send(listener.pid, number)
+                assert listener.heard() == [number]
+
+
+def test_a_signal_to_the_bystander_hides_no_later_one() -> None:
+    with listening() as listener:
+        bystander = Path(f"/proc/{listener.bystander()}")
+        assert (bystander / "exe").resolve() != COMMAND.resolve()
+        os.kill(int(bystander.name), signal.SIGTERM)
+        deadline = time.monotonic() + 30
+        while bystander.exists():
+            assert time.monotonic() < deadline
+        os.kill(listener.pid, signal.SIGTERM)
+        assert listener.heard() == [signal.SIGTERM]
 
 
 def test_a_hang_up_reaches_the_program_of_a_session_leader() -> None:

@@ -1,60 +1,60 @@
 //! Telling a signal to our process group, which has reached the program too, from one to us alone.
 //!
-//! Linux does not say which it was. So an idle process stands in the group, and we ask whether it got the signal.
+//! Linux does not say which it was. So an idle process stands in the group, and we see whether the signal killed it.
+//! It is `cat`, since a copy of ourselves would also get what `killall` and `pidof` mean for us.
 
-use std::io::{self, Read, Write};
-use std::os::fd::{AsRawFd, OwnedFd};
-use std::os::unix::net::UnixStream;
-use std::os::unix::process::CommandExt;
-use std::process::{Child, Command};
+use std::os::unix::process::{CommandExt, ExitStatusExt};
+use std::process::{Child, Command, ExitStatus, Stdio};
 
-/// Its whole command line, which `pkill -f tileblas` must not match.
-pub const NAME: &str = "signal-bystander";
+/// The usual signals that kill without a core dump. Linux hands us each of them before a SIGCHLD.
+const WATCHED: [i32; 6] = [libc::SIGHUP, libc::SIGINT, libc::SIGUSR1, libc::SIGUSR2, libc::SIGALRM, libc::SIGTERM];
 
-pub struct Bystander {
-    process: Child,
-    channel: UnixStream,
-}
+pub struct Bystander(Option<Child>);
 
 impl Bystander {
-    /// It inherits the caller's mask, so the signals in question must be blocked.
-    pub fn start() -> io::Result<Self> {
-        let (channel, theirs) = UnixStream::pair()?;
-        let theirs = OwnedFd::from(theirs);
-        let process = Command::new("/proc/self/exe").arg0(NAME).stdin(theirs.try_clone()?).stdout(theirs).spawn()?;
-        Ok(Self { process, channel })
-    }
-
-    /// Whether it got a signal that we have just got. Linux signals the younger members of a group first.
-    pub fn also_got(&mut self, number: i32) -> bool {
-        let (question, mut answer) = ([number as u8], [0]);
-        // SAFETY: the process is our child and has not been waited for, and the question is one byte long.
+    pub fn start() -> Self {
+        let mut command = Command::new("/bin/cat");
+        command.env_clear().stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null());
+        // SAFETY: the set is plain data, and the child makes only system calls before `exec`.
         unsafe {
-            // The group may have been stopped, and only we continued. This spoils the answer for SIGCONT itself.
-            libc::kill(self.process.id() as libc::pid_t, libc::SIGCONT);
-            libc::send(self.channel.as_raw_fd(), question.as_ptr().cast(), 1, libc::MSG_NOSIGNAL);
+            command.pre_exec(|| {
+                libc::prctl(libc::PR_SET_PDEATHSIG, libc::SIGKILL as libc::c_ulong);
+                let mut blocked = std::mem::zeroed();
+                libc::sigfillset(&mut blocked);
+                for number in WATCHED {
+                    libc::signal(number, libc::SIG_DFL);
+                    libc::sigdelset(&mut blocked, number);
+                }
+                libc::sigprocmask(libc::SIG_SETMASK, &blocked, std::ptr::null_mut());
+                Ok(())
+            });
         }
-        self.channel.read_exact(&mut answer).is_ok() && answer == [1] && number != libc::SIGCONT
+        Self(command.spawn().ok())
     }
-}
 
-impl Drop for Bystander {
-    fn drop(&mut self) {
-        let _ = self.process.kill().and_then(|()| self.process.wait());
+    /// Whether it too got a signal that we have just got, if it can tell. Linux signals younger members first.
+    pub fn also_got(&mut self, number: i32) -> Option<bool> {
+        if !WATCHED.contains(&number) {
+            return None;
+        }
+        std::mem::replace(self, Self::start()).dismiss().map(|status| status.signal() == Some(number))
     }
-}
 
-/// The bystander's whole life.
-pub fn answer_questions() -> io::Result<()> {
-    for number in io::stdin().lock().bytes() {
-        // SAFETY: the set and the time, which is zero, are plain data.
-        let was_pending = unsafe {
-            let mut only = std::mem::zeroed();
-            libc::sigaddset(&mut only, number?.into());
-            libc::sigtimedwait(&only, std::ptr::null_mut(), &std::mem::zeroed()) > 0
-        };
-        io::stdout().write_all(&[was_pending.into()])?;
-        io::stdout().flush()?;
+    /// Replaces it if it was killed alone, or it would vouch for a later signal.
+    pub fn replace_if_killed(&mut self) {
+        let status = self.0.as_mut().and_then(|process| process.try_wait().ok()?);
+        if status.is_some_and(|status| status.signal().is_some()) {
+            *self = Self::start();
+        }
     }
-    Ok(())
+
+    /// Ends its input, and waits for it.
+    pub fn dismiss(self) -> Option<ExitStatus> {
+        let mut process = self.0?;
+        if process.try_wait().ok()?.is_none() {
+            // SAFETY: it is our child, and has not been waited for. It may have been stopped with the group.
+            unsafe { libc::kill(process.id() as libc::pid_t, libc::SIGCONT) };
+        }
+        process.wait().ok()
+    }
 }

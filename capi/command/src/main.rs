@@ -53,9 +53,6 @@ enum Action {
 }
 
 fn main() -> ExitCode {
-    if std::env::args_os().eq([bystander::NAME]) {
-        return bystander::answer_questions().map_or(FAILED.into(), |()| ExitCode::SUCCESS);
-    }
     let Options { library, action } = Options::parse();
     let outcome = Library::open(&library.unwrap_or_else(library::installed)).and_then(|library| match action {
         Action::Run { quiet, command } => run::run(&library, &command, quiet),

@@ -17,7 +17,8 @@ const NO_CALL: &str = "\
 no BLAS call arrived. The likely reasons:
   - the program did no linear algebra, or only LAPACK calls that OpenBLAS or MKL serves from within
   - its BLAS is linked in statically, or opened and called by address, as Julia does
-  - it is set-user-ID, or a wrapper cleared LD_PRELOAD";
+  - it is set-user-ID, or a wrapper cleared LD_PRELOAD
+  - it ran as another user, in a container or on another machine, and has printed a table of its own";
 
 pub fn run(library: &Library, words: &[OsString], quiet: bool) -> Result<ExitCode> {
     let path = library.path.to_string_lossy();
@@ -40,7 +41,7 @@ pub fn run(library: &Library, words: &[OsString], quiet: bool) -> Result<ExitCod
         Ok(status) => status,
         Err(error) => return Ok(cannot_start(&words[0], &error)),
     };
-    say(format_args!("{}", totals.table().as_deref().unwrap_or(NO_CALL)));
+    say(format_args!("{}", totals.close().as_deref().unwrap_or(NO_CALL)));
     Ok(supervise::end_like(status))
 }
 

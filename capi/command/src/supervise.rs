@@ -53,16 +53,20 @@ pub fn run(mut command: Command) -> io::Result<ExitStatus> {
         });
         let mut child = command.spawn()?;
         // Any earlier, and it could vouch for a signal that came before the program did.
-        let mut bystander = Bystander::start().ok();
+        let mut bystander = Bystander::start();
         loop {
             if let Some(status) = child.try_wait()? {
+                bystander.dismiss();
                 return Ok(status);
             }
             let (number, program) = (libc::sigwaitinfo(&awaited, &mut signal), child.id() as libc::pid_t);
-            if number < 0 || (number == libc::SIGCHLD && signal.si_code > libc::SI_USER) {
+            let is_from_linux = signal.si_code > libc::SI_USER;
+            if number < 0 || (number == libc::SIGCHLD && is_from_linux) {
+                bystander.replace_if_killed();
                 continue;
             }
-            let was_for_the_group = bystander.as_mut().is_some_and(|bystander| bystander.also_got(number));
+            // A terminal's keys and its changes of size signal the group.
+            let was_for_the_group = bystander.also_got(number).unwrap_or(is_from_linux);
             let has_arrived = was_for_the_group && libc::getpgid(program) == libc::getpgrp();
             if !has_arrived && signal.si_pid() != program {
                 libc::kill(program, number);
