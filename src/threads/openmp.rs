@@ -4,7 +4,7 @@
 
 use std::ffi::{CStr, CString, c_int, c_void};
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release, SeqCst};
-use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize};
+use std::sync::atomic::{AtomicU64, AtomicUsize};
 use std::time::{Duration, Instant};
 
 use once_cell::race::OnceBox;
@@ -20,8 +20,8 @@ const BINDING_VARIABLES: [&str; 4] = ["OMP_PROC_BIND", "OMP_PLACES", "GOMP_CPU_A
 static RUNTIMES: [OnceBox<Runtime>; 8] = [const { OnceBox::new() }; 8];
 /// The loader's count of loaded objects at the last scan.
 static LOADS_SEEN: AtomicU64 = AtomicU64::new(0);
-/// Whether one of our threads may hold the loader's lock, which glibc does not release in a forked child.
-static SCANNING: AtomicBool = AtomicBool::new(false);
+/// How many of our threads may hold the loader's lock, which glibc does not release in a forked child.
+static SCANS: AtomicUsize = AtomicUsize::new(0);
 /// The forks under way, and one more in a child that never scans.
 static PAUSES: AtomicUsize = AtomicUsize::new(0);
 
@@ -38,7 +38,9 @@ struct Places {
 
 /// Whether the caller is one of several threads in a parallel region.
 pub fn in_parallel_region() -> bool {
-    runtimes().any(|runtime| (runtime.in_parallel)() != 0)
+    let is_inside = |runtime: &Runtime| (runtime.in_parallel)() != 0;
+    // A region's threads call together, and would queue for the loader's lock.
+    known_runtimes().any(is_inside) || runtimes().any(is_inside)
 }
 
 /// The CPUs of every place, if threads are bound. Otherwise nothing is asked, since asking starts LLVM's runtime.
@@ -63,7 +65,7 @@ extern "C" fn pause_scanning() {
     PAUSES.fetch_add(1, SeqCst);
     // The scan may itself be waiting for this fork, which can hold the allocator's lock by now.
     let start = Instant::now();
-    wait_until(|| !SCANNING.load(SeqCst) || start.elapsed() > Duration::from_secs(1));
+    wait_until(|| SCANS.load(SeqCst) == 0 || start.elapsed() > Duration::from_secs(1));
 }
 
 extern "C" fn resume_scanning() {
@@ -73,7 +75,11 @@ extern "C" fn resume_scanning() {
 /// Any thread of the parent may have left the loader's lock held, so a child that inherits a scan makes do with it.
 extern "C" fn in_child() {
     PAUSES.store(usize::from(LOADS_SEEN.load(Relaxed) != 0), Relaxed);
-    SCANNING.store(false, Relaxed);
+    SCANS.store(0, Relaxed);
+}
+
+fn known_runtimes() -> impl Iterator<Item = &'static Runtime> {
+    RUNTIMES.iter().map_while(OnceBox::get)
 }
 
 fn runtimes() -> impl Iterator<Item = &'static Runtime> {
@@ -86,7 +92,7 @@ fn runtimes() -> impl Iterator<Item = &'static Runtime> {
         }
         LOADS_SEEN.store(scan.loads, Release);
     }
-    RUNTIMES.iter().map_while(OnceBox::get)
+    known_runtimes()
 }
 
 struct Scan {
@@ -95,11 +101,9 @@ struct Scan {
 }
 
 impl Scan {
-    /// The paths of the runtimes, if anything has been loaded since the last scan and nobody else is scanning.
+    /// The paths of the runtimes, if anything has been loaded since the last scan.
     fn of_new_objects() -> Option<Self> {
-        if SCANNING.swap(true, SeqCst) {
-            return None;
-        }
+        SCANS.fetch_add(1, SeqCst);
         let mut scan = Self { loads: 0, paths: Vec::new() };
         if PAUSES.load(SeqCst) == 0 {
             visit_objects(|object| {
@@ -116,7 +120,7 @@ impl Scan {
                 true
             });
         }
-        SCANNING.store(false, Release);
+        SCANS.fetch_sub(1, Release);
         (scan.loads != 0).then_some(scan)
     }
 }

@@ -22,7 +22,7 @@ scenarios(scarcity no_workers small_calls_take_nothing scratch_is_bounded)
 scenario(scarcity scratch_is_bounded VARIANT one_thread ENVIRONMENT TILEBLAS_NUM_THREADS=1)
 
 scenario_program(openmp tileblas::tileblas OpenMP::OpenMP_CXX)
-scenarios(openmp one_thread_inside_a_region)
+scenarios(openmp one_thread_inside_a_region overlapping_first_calls_both_see_the_region)
 scenario(openmp binding_does_not_crowd_the_workers ENVIRONMENT OMP_PROC_BIND=true)
 
 scenario_program(bits tileblas::tileblas)
