@@ -134,7 +134,14 @@ def listening(*arguments: str) -> Iterator[Listener]:
 @pytest.mark.parametrize("arguments", [[], ["leave the group"]])
 def test_each_signal_arrives_once(arguments: list[str]) -> None:
     with listening(*arguments) as listener:
-        for number in [signal.SIGHUP, signal.SIGINT, signal.SIGUSR1, signal.SIGTERM] * 5:
+        for number in [
+            signal.SIGHUP,
+            signal.SIGINT,
+            signal.SIGUSR1,
+            signal.SIGUSR2,
+            signal.SIGALRM,
+            signal.SIGTERM,
+        ] * 5:
             for send in [os.killpg, os.killpg, os.kill, os.kill]:
                 send(listener.pid, number)
                 assert listener.heard() == [number]
@@ -193,9 +200,11 @@ def test_mistakes_are_named(words: list[str | Path], expected: int, message: str
 
 def test_info_shows_the_settings_in_force() -> None:
     settings = {"ISA": "portable", "NUM_THREADS": "1", "DEVICE": "cpu", "GPU_MEMORY": "1G"}
+    settings |= {"GPU_KERNELS": "portable", "GPU_TILE": "64"}
     environment = {f"TILEBLAS_{name}": value for name, value in settings.items()} | {"CUDA_VISIBLE_DEVICES": "-1"}
     info = json.loads(run([COMMAND, "info", "--json"], environment))
     assert [info[name] for name in ("isa", "threads", "device", "gpu_memory")] == ["portable", 1, "cpu", 2**30]
+    assert [info["gpu_kernels"], info["gpu_tile"]] == ["portable", 64]
     assert info["gpu"].startswith("none (")
     assert run([COMMAND, "--version"]).split() == ["tileblas", info["version"]]
     assert [line.split()[0] for line in sorted(run([COMMAND, "info"]).splitlines())] == sorted(info)

@@ -127,6 +127,19 @@ def test_the_command_finds_its_library_and_uninstall_leaves_nothing(libdir: str,
     assert files(tmp_path) == []
 
 
+@pytest.mark.parametrize("target", ["install", "uninstall"])
+def test_a_staged_installation_leaves_the_loaders_cache_alone(target: str) -> None:
+    dry_run: list[str | Path] = ["make", "--dry-run", "--old-file=all", "-C", ROOT, target]
+    assert "ldconfig" in run(dry_run, {"MAKEFLAGS": ""})
+    assert "ldconfig" not in run([*dry_run, "DESTDIR=/staged"], {"MAKEFLAGS": ""})
+
+
+def test_a_checkout_under_a_space_is_told_so(tmp_path: Path) -> None:
+    (tmp_path / "a b").mkdir()
+    output = run(["make", "--dry-run", "-f", ROOT / "Makefile"], {"MAKEFLAGS": ""}, cwd=tmp_path / "a b", check=False)
+    assert "cannot build under a path with a space" in output
+
+
 def test_the_packaged_manual_keeps_its_pages_and_examples(deb: Path, tmp_path: Path) -> None:
     dpkg(tmp_path, "--install", deb)
     manual = tmp_path / "usr/share/doc/tileblas"
